@@ -1842,7 +1842,7 @@ namespace Marchfield
         public double[] Velocity { get; set; } = null!;
         /// <summary>float64.</summary>
         public double[] Heading { get; set; } = null!;
-        /// <summary>uint8.</summary>
+        /// <summary>uint8: from 0, near, mid and far.</summary>
         public byte[] Tier { get; set; } = null!;
         /// <summary>float64.</summary>
         public double[] Input { get; set; } = null!;
@@ -2923,7 +2923,7 @@ namespace Marchfield
 
     public sealed class PathColumns : Message
     {
-        /// <summary>uint8.</summary>
+        /// <summary>uint8: from 0, complete, partial, unreachable, offMap and capped.</summary>
         public byte[] Status { get; set; } = null!;
         /// <summary>float64.</summary>
         public double[] Length { get; set; } = null!;
@@ -3080,7 +3080,7 @@ namespace Marchfield
 
     public sealed class RayColumns : Message
     {
-        /// <summary>uint8.</summary>
+        /// <summary>uint8: from 0, clear, hit, otherStorey and offMap.</summary>
         public byte[] Status { get; set; } = null!;
         /// <summary>float64.</summary>
         public double[] At { get; set; } = null!;
@@ -3180,7 +3180,7 @@ namespace Marchfield
         /// <summary>float64: an index in <c>typeNames</c>.</summary>
         public double[] Type { get; set; } = null!;
         public List<string> TypeNames { get; set; } = null!;
-        /// <summary>uint8.</summary>
+        /// <summary>uint8: from 0, clear, hit, otherStorey and offMap.</summary>
         public byte[] Status { get; set; } = null!;
         /// <summary>float64.</summary>
         public double[] At { get; set; } = null!;
