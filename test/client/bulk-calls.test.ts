@@ -291,6 +291,15 @@ describe('a long list of plain queries', () => {
     expect(decodeBulkRequest(Buffer.concat([requestOf(good()), requestOf([])]))).toBeUndefined();
   });
 
+  it('is answered in order when it takes several turns to read', async () => {
+    const { call } = await serve();
+    const queries = range(30_000).map((index) => ({ at: [index % 9, 2], radius: 0.5 }));
+    const found = call('agents.find', { queries });
+    await call('agents.spawn', { agents: [{ id: 1, at: [1, 2] }] });
+    expect((await found).results.map(({ ids }) => ids.length)).toEqual(queries.map(() => 0));
+    expect((await call('agents.find', { queries })).results[29_998].ids).toEqual([1]);
+  });
+
   it('is refused in just the words of a call that was never encoded', async () => {
     const { call, direct } = await serve();
     const finds = (query) =>

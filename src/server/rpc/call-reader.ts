@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CallError } from '../../core/errors.js';
 import { decodeEach } from '../../protocol/codec.js';
 import { type MessageLimits, MessageReader } from '../../protocol/framing.js';
@@ -66,8 +67,9 @@ export class CallReader {
     this.#calls = [];
     this.#handedOut = 0;
     const run = this.#messages.nextRun(RUN_BYTES);
-    if (run === undefined || this.#takeBulkRequest(run)) return;
+    if (run === undefined) return;
     if (run.length > LONG.bytes) return void this.#decodeLong(run);
+    if (this.#takeBulkRequest(run)) return;
     let decodedBytes = 0;
     try {
       decodeEach(run, (message, start, end) => {
@@ -82,7 +84,10 @@ export class CallReader {
   async #decodeLong(run: Buffer): Promise<void> {
     this.#long = run;
     try {
-      this.#calls.push(readMessage((await decodeLongValue(run)) as unknown[], run, 0, run.length));
+      // Gathering its bytes has used up this turn.
+      await nextTurn();
+      if (!this.#takeBulkRequest(run))
+        this.#calls.push(readMessage((await decodeLongValue(run)) as unknown[], run, 0, run.length));
     } catch (error) {
       this.#fail(error, run);
     }

@@ -88,8 +88,14 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
   const { transform, nav } = hosted.map;
   const { columns } = agents;
   const traits = readTraits(columns, slot);
-  return {
-    ...describeAgent(hosted, slot),
+  // Not spread: V8 would then add each later key by itself, which takes many times as long.
+  const { id, at, velocity, heading, tier, input } = describeAgent(hosted, slot);
+  const info: AgentInfo & AgentDetail = {
+    id,
+    at,
+    velocity,
+    heading,
+    tier,
     radius: traits.radius * transform.scale,
     speed: traits.speed * transform.scale,
     acceleration: accelerationOf(columns, slot) * transform.scale,
@@ -132,6 +138,8 @@ export function detailAgent(hosted: HostedWorld, slot: number): AgentInfo & Agen
       .map((rider) => columns.id[rider])
       .sort((first, second) => first - second),
   };
+  if (input !== undefined) info.input = input;
+  return info;
 }
 
 function rideOf({ world, map: { transform } }: HostedWorld, slot: number): AgentDetail['ride'] {
