@@ -1,13 +1,17 @@
 // What the C# client has beyond the shared scenario.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 import { clientModel } from '../../dist/scripts/clients/model.js';
 import { decode, encode } from '../../dist/src/protocol/codec.js';
-import { Marchfield } from '../support/process.js';
+import { selfSigned } from '../support/certificate.js';
+import { Marchfield, temporaryFolder } from '../support/process.js';
 import { needCsharp } from './programs.js';
+import { CuttingProxy } from './proxy.js';
 import { startRunner } from './runners.js';
 
 const LONGEST = { timeout: 180_000 };
@@ -79,15 +83,38 @@ it('reads a kind of event or a word of a later release as unknown', LONGEST, asy
   ]);
 });
 
-async function serve(transport) {
-  const server = new Marchfield(['serve', `--${transport}`, '127.0.0.1:0', '--workers', '0']);
+it('trusts its authority only for the names in the certificate', LONGEST, async (context) => {
+  const play = await startRunner('C#', context);
+  const { cert, key } = selfSigned();
+  const file = join(temporaryFolder(), 'both.pem');
+  writeFileSync(file, cert + key);
+  const connect = { do: 'connect', port: await serve('tcp', '--tls-cert', file, '--tls-key', file), ca: cert };
+  expect(await play({ ...connect, host: 'localhost' })).toEqual({ error: 'disconnected' });
+  expect(await play({ ...connect, host: '127.0.0.1' })).toEqual({});
+});
+
+async function serve(transport, ...flags) {
+  const server = new Marchfield(['serve', `--${transport}`, '127.0.0.1:0', '--workers', '0', ...flags]);
   return (await server.ready())[transport].port;
 }
 
-/** It answers `hello`, and then reads nothing. */
-async function serveDeaf() {
+async function serveWithCut() {
+  const proxy = await CuttingProxy.open();
+  proxy.target = await serve('tcp');
+  proxy.armed = { to: 'client', afterBytes: 8000 };
+  return proxy.port;
+}
+
+/** It answers `hello`, and the next calls with these results, each with an unknown notification. Then it reads nothing. */
+async function serveOnly(...results) {
   const listener = createServer((socket) => {
-    socket.on('error', () => {}).once('data', () => socket.pause().write(encode([1, 0, null, {}])));
+    const unsent = [{}, ...results];
+    socket.on('error', () => {});
+    socket.on('data', (request) => {
+      socket.write(encode([1, decode(request)[1], null, unsent.shift()]));
+      socket.write(encode([2, 'ofALaterRelease', [1, {}]]));
+      if (unsent.length === 0) socket.pause();
+    });
     onTestFinished(() => void socket.destroy());
   }).listen(0, '127.0.0.1');
   onTestFinished(() => void listener.close());
@@ -104,7 +131,9 @@ const CHECKS = {
   Columns: () => serve('tcp'),
   BadParams: () => serve('tcp'),
   WrongPort: () => serve('http'),
-  Backpressure: serveDeaf,
+  Pulling: serveWithCut,
+  BadResult: () => serveOnly({ tick: 'soon', events: [] }, { tick: 7, events: [] }),
+  Backpressure: serveOnly,
 };
 
 it.for(Object.keys(CHECKS))('passes its check %s', LONGEST, async (check, context) => {

@@ -22,10 +22,10 @@ namespace Marchfield.Tests
 
             // The reading thread is held, so the cancellation comes after the calls are sent and before their replies.
             using var hold = new SemaphoreSlim(0);
-            var isHeld = new TaskCompletionSource();
-            client.FramePushed += _ => { if (isHeld.TrySetResult()) hold.Wait(); };
+            var isHeld = new TaskCompletionSource<bool>(TaskCreationOptions.RunContinuationsAsynchronously);
+            client.FramePushed += _ => { if (isHeld.TrySetResult(true)) hold.Wait(); };
             await client.SubscribeAsync(new() { World = World });
-            await Task.Run(() => isHeld.Task.Wait());
+            await isHeld.Task;
             using var source = new CancellationTokenSource();
             var stream = client.SubscribeAsync(new() { World = World }, source.Token);
             var step = client.World.StepAsync(new() { World = World }, source.Token);
@@ -121,6 +121,34 @@ namespace Marchfield.Tests
             Equal((false, false), (slow.TryRead(out _), slow.IsFinished));
             client.Dispose();
             Equal((false, true), (slow.TryRead(out _), slow.IsFinished));
+        }
+
+        /// <summary>The test cuts the connection once, among the pulls.</summary>
+        public static async Task Pulling(ClientOptions options)
+        {
+            options.ReconnectSeconds = 50;
+            await using var client = await StartAsync(options);
+            var id = (await client.SubscribeAsync(new() { World = World, Push = false })).Subscription;
+            await client.Orders.SubmitAsync(new() { World = World, Orders = { new MoveOrder { Agents = { 1 }, To = (30.5, 0.5) } } });
+            var (mirror, keyframes) = (new Mirror(), 0);
+            for (var number = 1L; number <= 40; number++)
+            {
+                await client.World.StepAsync(new() { World = World });
+                var frame = await client.Frames.PullAsync(new() { Subscription = id, After = number - 1 });
+                Equal((id, number, number), (frame.Subscription, frame.Number, frame.Tick));
+                if (mirror.Apply(frame).Keyframe) keyframes++;
+            }
+            Equal((2, (await client.Agents.GetAsync(new() { World = World })).Agents[0].At), (keyframes, mirror.Agents[1].At));
+            await client.UnsubscribeAsync(new() { Subscription = id });
+            Equal("unknownSubscription", (await Throws<MarchfieldException>(client.Frames.PullAsync(new() { Subscription = id }))).Code);
+        }
+
+        /// <summary>The other end answers the first call with a result of the wrong type, and the second rightly.</summary>
+        public static async Task BadResult(ClientOptions options)
+        {
+            await using var client = await Client.ConnectAsync(options);
+            Equal("badMessage", (await Throws<MarchfieldException>(client.World.StepAsync(new() { World = World }))).Code);
+            Equal(7, (await client.World.StepAsync(new() { World = World })).Tick);
         }
 
         public static async Task Columns(ClientOptions options)

@@ -54,6 +54,7 @@ namespace Marchfield.Tests
 
         private static ClientOptions OptionsIn(JsonNode step) => new()
         {
+            Host = (string?)step["host"] ?? "127.0.0.1",
             Port = (int?)step["port"] ?? 0,
             Socket = (string?)step["socket"],
             Token = (string?)step["token"],

@@ -40,6 +40,9 @@ namespace Marchfield.Tests
             var one = new PointsNearestParams { World = World, Points = points.GetRange(0, 1) };
             var listed = new PointsNearestParams { World = World, Points = points };
             var packed = new PointsNearestParams { World = World, Columns = new() { At = points.SelectMany(at => new[] { at.X, at.Y }).ToArray() } };
+            var trivial = new WorldListParams();
+            await ReportAsync("world.list", 1, () => client.CallAsync(trivial));
+            await ReportAsync("the same, pipelined", Items, () => Task.WhenAll(points.Select(_ => client.CallAsync(trivial))));
             await ReportAsync("points.nearest, 1 point", 1, () => client.CallAsync(one));
             await ReportAsync("the same, pipelined", Items, () => Task.WhenAll(points.Select(_ => client.CallAsync(one))));
             await ReportAsync("10,000 points in a list", 1, () => client.CallAsync(listed));
@@ -52,7 +55,7 @@ namespace Marchfield.Tests
             foreach (var format in new[] { SubscribeFormat.Packed, SubscribeFormat.Compact, SubscribeFormat.Plain })
             {
                 var (frames, mirror) = (await RecordAsync(client, format), new Mirror());
-                var changed = frames.Select(frame => mirror.Apply(StreamFrame.Parse(frame)).Changed.Count).Last();
+                var changed = frames.Select(frame => mirror.Apply(StreamFrame.Parse(frame)).Changed.Count).ToList()[^1];
                 await ReportAsync($"a {format} frame in which {changed} change", frames.Count, () =>
                 {
                     foreach (var frame in frames) mirror.Apply(StreamFrame.Parse(frame));

@@ -2,34 +2,34 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Linq;
 using System.Net;
-using System.Net.Security;
 using System.Net.Sockets;
-using System.Security.Cryptography;
-using System.Security.Cryptography.X509Certificates;
+using System.Runtime.InteropServices;
 using System.Threading;
 
 namespace Marchfield
 {
-    /// <summary>One socket. A thread of its own writes the requests, so that a caller never waits for the network.</summary>
+    /// <summary>One socket. A thread of its own writes whatever could block, so that a caller never waits for the network.</summary>
     internal sealed class Connection : IDisposable
     {
         public const int Request = 0, Reply = 1, Notification = 2;
 
         /// <summary>As much as the server takes in one read. Smaller requests are gathered into one write.</summary>
         private const int WriteBytes = 64 << 10;
+        /// <summary>The empty send buffer of any system takes this much without waiting.</summary>
+        private const int DirectBytes = 4 << 10;
         /// <summary>As in Node: an idle connection whose peer has vanished ends in 20 s.</summary>
-        private const int KeepAliveIdleSeconds = 10, KeepAliveProbes = 10;
+        private const int KeepAliveIdleSeconds = 10, KeepAliveIntervalSeconds = 1, KeepAliveProbes = 10;
         /// <summary>Options that .NET has, and .NET Standard has no names for.</summary>
         private const SocketOptionName KeepAliveTime = (SocketOptionName)3, KeepAliveRetryCount = (SocketOptionName)16,
             KeepAliveInterval = (SocketOptionName)17;
-        private const string ServerAuthentication = "1.3.6.1.5.5.7.3.1";
 
         private readonly object gate = new object();
         private readonly Action onDrained;
         private List<(uint Id, string Method, byte[] Params)> waiting = new();
+        private readonly Writer writer = new();
         private Socket? socket;
+        private Stream stream = Stream.Null;
         private bool isWriting, isDisposed;
 
         public Connection(Action onDrained) => this.onDrained = onDrained;
@@ -43,24 +43,22 @@ namespace Marchfield
         /// <summary>It blocks, until another thread disposes of the connection if need be.</summary>
         public Reader Open(ClientOptions options)
         {
-            Stream stream = new NetworkStream(Dial(options));
-            if (options.Tls || options.Authority != null)
-            {
-                var tls = new SslStream(stream, false, (_, certificate, chain, errors) => IsTrusted(options, certificate, chain, errors));
-                tls.AuthenticateAsClient(options.Host);
-                stream = tls;
-            }
-            new Thread(() => WriteAll(stream)) { Name = "marchfield writer", IsBackground = true }.Start();
+            stream = new NetworkStream(Dial(options));
+            if (options.Tls || options.Authority != null) stream = Tls.Over(stream, options);
+            new Thread(WriteAll) { Name = "marchfield writer", IsBackground = true }.Start();
             return new Reader(stream);
         }
 
-        public void Send(uint id, string method, byte[] parameters)
+        /// <summary>A small request with no unanswered one before it cannot block, so it is written without waking the thread.</summary>
+        public void Send(uint id, string method, byte[] parameters, bool isAlone)
         {
             lock (gate)
             {
                 waiting.Add((id, method, parameters));
-                if (!isWriting) Monitor.Pulse(gate);
-                isWriting = true;
+                if (isWriting || isDisposed) return;
+                isWriting = !isAlone || parameters.Length > DirectBytes;
+                if (isWriting) Monitor.Pulse(gate);
+                else Write(waiting);
             }
         }
 
@@ -105,62 +103,61 @@ namespace Marchfield
         {
             socket.NoDelay = true;
             socket.SetSocketOption(SocketOptionLevel.Socket, SocketOptionName.KeepAlive, true);
-            try
-            {
-                socket.SetSocketOption(SocketOptionLevel.Tcp, KeepAliveTime, KeepAliveIdleSeconds);
-                socket.SetSocketOption(SocketOptionLevel.Tcp, KeepAliveInterval, 1);
-                socket.SetSocketOption(SocketOptionLevel.Tcp, KeepAliveRetryCount, KeepAliveProbes);
-            }
+            try { SetKeepAliveTimes(socket); }
             catch (Exception error) when (error is SocketException or NotSupportedException) { /* The system's times hold. */ }
             return socket;
         }
 
-        private static bool IsTrusted(ClientOptions options, X509Certificate? certificate, X509Chain? given, SslPolicyErrors errors)
+        /// <summary>Windows and Mono take the first way, and .NET on other systems the second.</summary>
+        private static void SetKeepAliveTimes(Socket socket)
         {
-            if (options.Authority == null) return errors == SslPolicyErrors.None;
-            if (certificate == null || (errors & ~SslPolicyErrors.RemoteCertificateChainErrors) != 0) return false;
-            // .NET Standard cannot be given roots, so the chain may end anywhere, and its end is then compared.
-            using var chain = new X509Chain();
-            var policy = chain.ChainPolicy;
-            policy.VerificationFlags = X509VerificationFlags.AllowUnknownCertificateAuthority;
-            policy.RevocationMode = X509RevocationMode.NoCheck;
-            policy.ApplicationPolicy.Add(new Oid(ServerAuthentication));
-            policy.ExtraStore.Add(options.Authority);
-            if (given != null) policy.ExtraStore.AddRange(given.ChainPolicy.ExtraStore);
-            using var leaf = new X509Certificate2(certificate);
-            return chain.Build(leaf) &&
-                chain.ChainElements[chain.ChainElements.Count - 1].Certificate.RawData.SequenceEqual(options.Authority.RawData);
-        }
-
-        private void WriteAll(Stream stream)
-        {
-            var writer = new Writer();
-            var batch = new List<(uint Id, string Method, byte[] Params)>();
             try
             {
-                while (true)
-                {
-                    lock (gate)
-                    {
-                        while (waiting.Count == 0 && !isDisposed) Monitor.Wait(gate);
-                        if (isDisposed) return;
-                        (batch, waiting) = (waiting, batch);
-                    }
-                    foreach (var (id, method, parameters) in batch) Write(stream, writer, id, method, parameters);
-                    writer.FlushTo(stream);
-                    batch.Clear();
-                    lock (gate) isWriting = waiting.Count > 0;
-                    onDrained();
-                }
+                var onIdleAndInterval = new[] { 1, KeepAliveIdleSeconds * 1000, KeepAliveIntervalSeconds * 1000 };
+                socket.IOControl(IOControlCode.KeepAliveValues, MemoryMarshal.AsBytes(onIdleAndInterval.AsSpan()).ToArray(), null);
             }
-            catch (Exception error) when (error is IOException or ObjectDisposedException or InvalidOperationException)
+            catch (PlatformNotSupportedException)
             {
-                // The reading thread then fails too, and reports the loss.
-                Dispose();
+                socket.SetSocketOption(SocketOptionLevel.Tcp, KeepAliveTime, KeepAliveIdleSeconds);
+                socket.SetSocketOption(SocketOptionLevel.Tcp, KeepAliveInterval, KeepAliveIntervalSeconds);
+                socket.SetSocketOption(SocketOptionLevel.Tcp, KeepAliveRetryCount, KeepAliveProbes);
             }
         }
 
-        private static void Write(Stream stream, Writer writer, uint id, string method, byte[] parameters)
+        private void WriteAll()
+        {
+            var batch = new List<(uint Id, string Method, byte[] Params)>();
+            while (true)
+            {
+                lock (gate)
+                {
+                    while (!isWriting && !isDisposed) Monitor.Wait(gate);
+                    if (isDisposed) return;
+                    (batch, waiting) = (waiting, batch);
+                }
+                Write(batch);
+                lock (gate) isWriting = waiting.Count > 0;
+                onDrained();
+            }
+        }
+
+        /// <summary>It empties the list.</summary>
+        private void Write(List<(uint Id, string Method, byte[] Params)> batch)
+        {
+            try
+            {
+                foreach (var (id, method, parameters) in batch) Write(id, method, parameters);
+                writer.FlushTo(stream);
+            }
+            catch (Exception)
+            {
+                // Each runtime's TLS throws its own types. The reading thread now fails too, and reports the loss.
+                Dispose();
+            }
+            batch.Clear();
+        }
+
+        private void Write(uint id, string method, byte[] parameters)
         {
             writer.ListHeader(4);
             writer.Long(Request);

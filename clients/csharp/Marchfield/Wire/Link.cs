@@ -79,7 +79,7 @@ namespace Marchfield
 
         private HelloResult Greet(Connection dialled, Reader reader)
         {
-            dialled.Send(0, "hello", new HelloParams { Token = options.Token }.ToMessagePack());
+            dialled.Send(0, "hello", new HelloParams { Token = options.Token }.ToMessagePack(), isAlone: true);
             if (reader.ListHeader() != 4 || reader.Long() != Connection.Reply) throw new InvalidDataException("expected a reply");
             reader.Skip();
             return reader.Nil() ? reader.Message(new HelloResult()) : throw MarchfieldException.Parse(reader.String());

@@ -32,6 +32,8 @@ namespace Marchfield
         public Reader(Stream source) => (this.source, buffer) = (source, new byte[FirstBytes]);
         public Reader(byte[] bytes) => (buffer, end) = (bytes, bytes.Length);
 
+        public bool HasUnreadBytes => Position < end;
+
         public Kind Next => Peek() switch
         {
             < 0x80 or >= 0xe0 or (>= 0xcc and <= 0xd3) => Kind.Integer,

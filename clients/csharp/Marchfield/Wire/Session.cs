@@ -102,6 +102,11 @@ namespace Marchfield
                 case (3, Connection.Notification): ReceiveFrame(StreamFrame.InNotification(reader)); break;
                 default: throw new InvalidDataException("expected a reply or a notification");
             }
+            lock (gate)
+            {
+                // Replies come in bunches. Refilling the window after the last makes one write of many.
+                if (!reader.HasUnreadBytes || sent.Count <= Window / 2) SendQueued();
+            }
         }
 
         private void ReceiveReply(Reader reader)
@@ -127,7 +132,6 @@ namespace Marchfield
                 if (call == null || !sent.Remove(id)) return;
                 streams.NoteReply(call, error, result);
                 if (!call.Settle(error, result) && result is SubscriptionInfo unwanted) Unsubscribe(unwanted.Subscription);
-                SendQueued();
             }
         }
 
@@ -135,11 +139,7 @@ namespace Marchfield
         {
             if (frame == null) return;
             IReceiver? receiver;
-            lock (gate)
-            {
-                receiver = streams.NotePushed(frame);
-                SendQueued();
-            }
+            lock (gate) receiver = streams.NotePushed(frame);
             receiver?.Take(frame);
         }
 
@@ -157,7 +157,7 @@ namespace Marchfield
                 if (streams.Prepare(call))
                 {
                     sent[call.Id] = (call, sends++);
-                    connection.Send(call.Id, call.Request.Method, call.Params);
+                    connection.Send(call.Id, call.Request.Method, call.Params, isAlone: sent.Count == 1);
                 }
                 else call.Settle(new MarchfieldException("unknownSubscription", "this client has no such stream"));
             }
