@@ -31,6 +31,22 @@ export function* mapInSteps<Item, Value>(
   return values;
 }
 
+/** Visits the items and goes on with `then`. A short list, which most are, is spared the cost of a generator. */
+export function afterEach<Item, Value>(
+  items: readonly Item[],
+  visit: (item: Item, index: number) => void,
+  then: () => Value,
+): Value | Steps<Value> {
+  if (items.length > ITEMS_PER_STEP) return afterSteps(eachInSteps(items, visit), then);
+  items.forEach(visit);
+  return then();
+}
+
+function* afterSteps<Value>(steps: Steps<void>, then: () => Value): Steps<Value> {
+  yield* steps;
+  return then();
+}
+
 export function isSteps(value: unknown): value is Steps<unknown> {
   return (value as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag] === 'Generator';
 }

@@ -1,17 +1,16 @@
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
-import type { Steps } from '../core/steps.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor, checkInParts } from '../protocol/check.js';
 import { Encoded } from '../protocol/encoded.js';
-import { encodeWholeInSteps, isLong } from '../protocol/long-values.js';
+import { encodeWholeInSteps, isLong, LONG } from '../protocol/long-values.js';
 import type { PositionMemory } from '../protocol/position-buffer.js';
 import type { WorldView } from '../sim/world/index.js';
 import { type Context, closeContext, openContext } from './context.js';
 import { inOrder, worldsOf } from './dispatch/call-order.js';
 import type { HandlerResult } from './dispatch/call-queues.js';
 import { type Caller, type RawMessage, THE_SERVER } from './dispatch/caller.js';
-import { type Change, changerFor, longChange } from './dispatch/changes.js';
+import { changerFor, longChange } from './dispatch/changes.js';
 import { splitKey } from './dispatch/idempotency.js';
 import { MemoryGuard } from './dispatch/memory-guard.js';
 import { runSliced } from './dispatch/time-slicing.js';
@@ -127,17 +126,17 @@ export class Engine {
 
   private routeFor(method: Method): Route {
     const check = checkerFor(method);
-    const perform = CALLS[method].changes ? this.changeBy(method) : this.readBy(method);
-    const performLong = async (
-      rest: Steps<Checked<Method>>,
-      caller: Caller,
-      raw: RawMessage | undefined,
-    ): Promise<unknown> => perform(await runSliced(rest), caller, raw);
+    const { changes } = CALLS[method];
+    const perform = changes ? this.changeBy(method) : this.readBy(method);
+    const performLong = changes ? this.longChangeBy(method) : perform;
     return (unchecked, caller, raw) => {
       const { queues, subscriptions } = this.context;
-      if (isLong(unchecked)) {
+      // Each item takes a byte at the least.
+      if ((raw === undefined || raw.end - raw.start > LONG.items) && isLong(unchecked)) {
         const { head, rest } = checkInParts(method, unchecked);
-        return inOrder(queues, method, head, subscriptions, () => performLong(rest, caller, raw));
+        return inOrder(queues, method, head, subscriptions, async () =>
+          performLong(await runSliced(rest), caller, raw),
+        );
       }
       const params = check(unchecked);
       return inOrder(queues, method, params, subscriptions, () => perform(params, caller, raw));
@@ -161,16 +160,24 @@ export class Engine {
 
   private changeBy(method: Method): Route {
     const change = changerFor(method);
-    const make = (given: Change): unknown => {
-      if (this.stopping) throw new CallError('busy', 'the server is stopping');
+    return (checked, caller, raw) => {
+      this.requireRunning();
+      const { params, idempotencyKey } = splitKey(method, checked as Checked<Method>);
+      return change(this.context, { params, caller, raw, idempotencyKey });
+    };
+  }
+
+  private longChangeBy(method: Method): Route {
+    const change = changerFor(method);
+    return async (checked, caller, raw) => {
+      const given = await runSliced(longChange(this.context, method, checked as Checked<Method>, caller, raw));
+      this.requireRunning();
       return change(this.context, given);
     };
-    return (checked, caller, raw) => {
-      if (isLong(checked))
-        return runSliced(longChange(this.context, method, checked as Checked<Method>, caller, raw)).then(make);
-      const { params, idempotencyKey } = splitKey(method, checked as Checked<Method>);
-      return make({ params, caller, raw, idempotencyKey });
-    };
+  }
+
+  private requireRunning(): void {
+    if (this.stopping) throw new CallError('busy', 'the server is stopping');
   }
 
   private refuse(method: string, error: unknown): never {

@@ -1,6 +1,6 @@
 import { type ItemError, quote, refusal } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { eachInSteps, type Steps } from '../../core/steps.js';
+import { afterEach, type Steps } from '../../core/steps.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { keyOfWeighting, weightedLayer } from '../../nav/obstacles/weightings.js';
 import type { Checked, Result } from '../../protocol/calls.js';
@@ -22,21 +22,32 @@ type OrderParams = Checked<'orders.submit'>['orders'][number];
 type Submitted = Result<'orders.submit'>;
 
 export const orderHandlers: Handlers<keyof typeof orderCalls> = {
-  *'orders.submit'({ worlds }, { world: name, orders }) {
+  'orders.submit'({ worlds }, { world: name, orders }) {
     const hosted = worlds.get(name);
-    yield* eachInSteps(orders, (order, index) => {
-      if (order.type !== 'stop') checkOrder(hosted.map.transform, order, () => `orders[${index}].`);
-      const { terrainWeights, avoid } = order as TravelKeys;
-      checkAvoid(hosted.world, avoid, `orders[${index}].`);
-      if (terrainWeights) checkTypes(hosted.map, Object.keys(terrainWeights), `orders[${index}].`);
-    });
-    hosted.requireEventCapacity();
-    const submitAll = (): Submitted | Promise<Submitted> => betweenTicks(hosted, submitEach(hosted, orders));
-    const submitted = requestWeightedGround(hosted, orders)?.ready.then(submitAll);
-    if (submitted) hosted.holdClockUntil(submitted);
-    return submitted ?? submitAll();
+    return afterEach(
+      orders,
+      (order, index) => check(hosted, order, index),
+      () => submit(hosted, orders),
+    );
   },
 };
+
+function check({ world, map }: HostedWorld, order: OrderParams, index: number): void {
+  const prefix = (): string => `orders[${index}].`;
+  const { terrainWeights, avoid } = order as TravelKeys;
+  if (order.type !== 'stop') checkOrder(map.transform, order, prefix);
+  if (avoid) checkAvoid(world, avoid, prefix());
+  if (terrainWeights) checkTypes(map, Object.keys(terrainWeights), prefix());
+}
+
+function submit(hosted: HostedWorld, orders: readonly OrderParams[]): Submitted | Promise<Submitted> {
+  hosted.requireEventCapacity();
+  const ready = orders.some(keyOf) ? requestWeightedGround(hosted, orders)?.ready : undefined;
+  if (ready === undefined) return betweenTicks(hosted, submitEach(hosted, orders));
+  const submitted = ready.then(() => betweenTicks(hosted, submitEach(hosted, orders)));
+  hosted.holdClockUntil(submitted);
+  return submitted;
+}
 
 /** A new weighting changes ground all over the map, which the first agent to take it up would write at one go. */
 function requestWeightedGround(hosted: HostedWorld, orders: readonly OrderParams[]): Retry | undefined {
