@@ -205,3 +205,16 @@ it.each([1e-9, 1e9])('a spacing of %d still ends every order, with bodies apart'
     expect(worstOverlap(await world.agents())).toBeLessThan(0.1);
   }
 });
+
+it.each([0, 0.03, 0.06])(
+  'leaves nobody far outside a crowd of 500 that closes up on its goal, from %s aside',
+  async (aside) => {
+    const crowd = block(0, 500, 20, [17.2, 45.6 + aside]);
+    const world = await worldOn({ rows: openRows(120, 120) });
+    await world.spawn(...crowd);
+    await world.order(move(idsOf(crowd), [60, 60]));
+    expect(await outcomes(world, crowd.length, 40)).toEqual({ arrived: crowd.length });
+    // Their arrival slots reach to 11.7.
+    expect(Math.max(...(await world.agents()).map(({ at }) => distance(at, [60, 60])))).toBeLessThan(15);
+  },
+);

@@ -29,6 +29,8 @@ const MIN_PACKING = 0.4;
 const FRINGE_RADII = 4;
 /** Further out it does so only after this long, as it must where walls leave the crowd less space. */
 const SECONDS_AT_FULL_GOAL = 1.5;
+/** Of `stuckSeconds`, so that one who waits for its group to close up ends as arrived. */
+const MAX_SHARE_OF_STUCK = 0.7;
 /** A way round takes some ticks to find, however long each is. */
 const MIN_TICKS_AT_FULL_GOAL = 8;
 /** An agent that is stopped this near to its destination, in radii, has somebody standing on it. If we chose the destination, that will do. */
@@ -98,27 +100,35 @@ function reachEnd(world: NavigationContext, slot: number, last: Vector3): Arriva
 
 /** The outcome of the move of an agent that others at the same goal keep from its destination. */
 export function arriveIfHemmedIn(world: NavigationContext, slot: number, alerts: number): Outcome | undefined {
-  const { agents, tick, settings } = world;
-  const { columns, routes } = agents;
+  const { columns, routes } = world.agents;
   if (columns.routeState[slot] === ROUTE.interim || columns.nextPassage[slot] !== 0) return undefined;
   const radius = columns.radius[slot];
   const remaining = routes.has(slot) ? remainingOf(world, slot) : columns.bestRemaining[slot];
   const isPlaceOurs = columns.destinationState[slot] !== DESTINATION.goal || columns.routeState[slot] === ROUTE.short;
   let isHemmedIn = (alerts & ALERT.stalled) !== 0 && isPlaceOurs && remaining <= TAKEN_PLACE_RADII * radius;
-  if (alerts & ALERT.behindSettled) {
-    const settledRadius = radius * Math.sqrt(agents.settledAt(columns.goalKey[slot]) / MIN_PACKING);
-    const reach = Math.max(columns.formationRadius[slot], settledRadius) + FRINGE_RADII * radius;
-    const toGoal = agents.storedPosition(slot, position).distanceTo(goal.read(columns.goal, slot * VECTOR_SIZE));
-    const isAtGoal =
-      columns.destinationState[slot] === DESTINATION.goal
-        ? remaining <= reach
-        : remaining <= 2 * reach && toGoal <= columns.shortfall[slot] + reach;
-    const patience = Math.max(SECONDS_AT_FULL_GOAL * settings.tickRate, MIN_TICKS_AT_FULL_GOAL);
-    isHemmedIn ||= isAtGoal || tick - columns.progressTick[slot] >= patience;
-  }
+  isHemmedIn ||= (alerts & ALERT.behindSettled) !== 0 && maySettleBehind(world, slot, remaining);
   isHemmedIn ||= (alerts & ALERT.stalled) !== 0 && isBesideTakenEnd(world, slot, true);
   if (!isHemmedIn) return undefined;
   return columns.routeState[slot] === ROUTE.arrives ? 'arrived' : 'partial';
+}
+
+/** For an agent that is held up by settled peers: whether it is at the fringe of their crowd, or has tried for long enough. */
+function maySettleBehind({ agents, tick, settings }: NavigationContext, slot: number, remaining: number): boolean {
+  const { radius, goalKey, formationRadius, destinationState, shortfall, speed, progressTick } = agents.columns;
+  const settledRadius = radius[slot] * Math.sqrt(agents.settledAt(goalKey[slot]) / MIN_PACKING);
+  const fringe = FRINGE_RADII * radius[slot];
+  const hasWaited = (seconds: number): boolean =>
+    tick - progressTick[slot] >= Math.max(seconds * settings.tickRate, MIN_TICKS_AT_FULL_GOAL);
+  if (destinationState[slot] === DESTINATION.goal)
+    return remaining <= Math.max(formationRadius[slot], settledRadius) + fringe || hasWaited(SECONDS_AT_FULL_GOAL);
+  const reach = Math.max(formationRadius[slot] + fringe, settledRadius);
+  const toGoal = agents.storedPosition(slot, position).distanceTo(goal.read(agents.columns.goal, slot * VECTOR_SIZE));
+  // A large group takes as long to close up as to be crossed, and one that gave up sooner would be left outside it.
+  const secondsToClose = Math.min((2 * reach) / speed[slot], MAX_SHARE_OF_STUCK * settings.stuckSeconds);
+  return (
+    (remaining <= 2 * reach && toGoal <= shortfall[slot] + reach) ||
+    hasWaited(Math.max(SECONDS_AT_FULL_GOAL, secondsToClose))
+  );
 }
 
 /** Whether the route's end and outcome still hold. Ways may have opened or shut since it was planned. */
