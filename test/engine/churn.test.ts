@@ -66,8 +66,9 @@ describe('counts and memory are back where they began', { timeout: 120_000 * TIM
       const { data } = await server.call('world.snapshot', { world });
       return { saved: data.length, shared: server.engine.measures().maps[0].bytes, held: await heldMegabytes() };
     };
-    const before = await play(0, 2000);
-    const after = await play(2000, 2000 + 10_000 * TIMES);
+    // Compiled code is on the heap too, and most of it is there after 4,000 rounds.
+    const before = await play(0, 5000);
+    const after = await play(5000, 5000 + 10_000 * TIMES);
     // Counters take a few more bytes as they grow.
     expect(after.saved - before.saved).toBeLessThan(32);
     expect(after.shared).toBeLessThanOrEqual(1.05 * before.shared);
