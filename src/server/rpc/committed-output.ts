@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { writePieces } from '../../protocol/framing.js';
+import { writePieces } from '../../protocol/message-writer.js';
 
 type Done = (error?: Error | null) => void;
 

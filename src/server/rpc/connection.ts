@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { CallError, quote } from '../../core/errors.js';
 import type { Caller } from '../../engine/dispatch/caller.js';
 import { isMethod } from '../../protocol/calls.js';
-import { MessageWriter } from '../../protocol/framing.js';
+import { MessageWriter } from '../../protocol/message-writer.js';
 import { requireUtf8 } from '../../protocol/well-formed.js';
 import { type CallContext, toCallError } from '../service.js';
 import { CallReader } from './call-reader.js';

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import type { Reader } from '../../engine/streams/reader.js';
 import { encode, NOTIFICATION } from '../../protocol/codec.js';
 import { notificationOf, type StreamFrame } from '../../protocol/frames.js';
-import type { MessageWriter } from '../../protocol/framing.js';
+import type { MessageWriter } from '../../protocol/message-writer.js';
 
 /** So much is written at once. Less waits for the connection's turn, to share a system call with other worlds' frames. */
 const EARLY_WRITE_BYTES = 64 * 1024;
