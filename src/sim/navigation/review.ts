@@ -4,6 +4,7 @@ import { DESTINATION, ROUTE } from '../state/columns.js';
 import { arriveIfAtEnd, arriveIfHemmedIn } from './arrival.js';
 import { extendFlows } from './flows/mend-flows.js';
 import { claimSlots, headForDestination, mayClaim, requestDeferredDestinations } from './formations/approach.js';
+import { trySqueezing } from './squeezing.js';
 import { giveWay, helpLost, helpStalled } from './stalls.js';
 import type { NavigationContext } from './system.js';
 import { regroup } from './transitions.js';
@@ -29,6 +30,7 @@ export class Review {
     if (approach !== 'notYet') return approach === 'goesOn' ? undefined : approach;
     const outcome = alerts & (ALERT.behindSettled | ALERT.stalled) ? arriveIfHemmedIn(world, slot, alerts) : undefined;
     if (outcome) return outcome;
+    if (alerts & ALERT.faceToFace && trySqueezing(world, slot)) return undefined;
     if (alerts & ALERT.mustGiveWay) giveWay(world, slot);
     if (alerts & ALERT.stalled) return helpStalled(world, slot);
     if (alerts & ALERT.lost && world.agents.columns.flow[slot] !== 0) this.strays.push(slot);

@@ -364,7 +364,15 @@ export function backOff(world: NavigationContext, slot: number, count: number, u
 }
 
 export function breakOut(world: NavigationContext, slot: number, untilTick: number): void {
-  navigationColumns(world).breaksOutUntil[slot] = untilTick;
+  const { breaksOutUntil, isSqueezing } = navigationColumns(world);
+  breaksOutUntil[slot] = untilTick;
+  isSqueezing[slot] = 0;
+}
+
+export function squeeze(world: NavigationContext, slot: number, untilTick: number): void {
+  breakOut(world, slot, untilTick);
+  backOff(world, slot, 0, 0);
+  navigationColumns(world).isSqueezing[slot] = 1;
 }
 
 function leaveRoute(world: NavigationContext, slot: number): void {

@@ -185,8 +185,9 @@ function layOut(declare: Declare) {
     detouredAt: navigation(Float64Array),
     backsOffUntil: navigation(Float64Array),
     backOffs: navigation(Uint8Array),
-    /** Until this tick it may push the idle strangers who have settled round it. */
+    /** Until this tick it may push the idle strangers who have settled round it or, if it is squeezing, pass through others. */
     breaksOutUntil: navigation(Float64Array),
+    isSqueezing: navigation(Uint8Array),
     /** It wants the velocity in `drive`, and has no route. */
     isDriven: navigation(Uint8Array),
     drive: navigation(Float32Array, 2),

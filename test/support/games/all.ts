@@ -11,6 +11,7 @@ import * as jam from './jam-game.js';
 import * as player from './player-game.js';
 import * as position from './position-game.js';
 import * as sight from './sight-game.js';
+import * as slit from './slit-game.js';
 import * as task from './task-game.js';
 import * as tier from './tier-game.js';
 
@@ -39,6 +40,7 @@ export const GAMES = Object.fromEntries([
   ['players on a shore', game(player, 7, player.SOURCE, player.OPTIONS)],
   ['building on hills', game(building, 15, building.SCENE)],
   ...each('jams', jam.SCENES, (source) => game(jam, 400, source, { stuckSeconds: 4 })),
+  ['streams in a slit', game(slit, 120, slit.SOURCE)],
 ]);
 
 /** Plays a game to its end, and returns the events of each round, where its agents then stood and what its teams saw. */

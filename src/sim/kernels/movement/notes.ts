@@ -32,4 +32,6 @@ export const ALERT = {
   mustGiveWay: 32,
   /** It is a vehicle, and its route has yet to be fitted to its turns. */
   needsTurns: 64,
+  /** It is held up, and it and another mover are in each other's way. */
+  faceToFace: 128,
 } as const;

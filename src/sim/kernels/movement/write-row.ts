@@ -17,6 +17,7 @@ const { BODY_STATE, BODY_STEERING, BODY_WORDS, NOTE_DOUBLES, WALL_COUNT_SHIFT, W
 const { IS_MOVER, IS_PUSHING, IS_SETTING_OFF, KEEPS_STEERING, WAS_PUSHED, SLEEP_TIMED_OUT, TURNS_SLOWLY } = layout;
 const { BREAKS_OUT } = layout;
 const NOTE = NOTE_FIELDS;
+const IGNORES_ALL_LAYERS = -1 << layout.IGNORED_LAYERS_SHIFT;
 
 /** With pushes, a tick's move may be this many times the agent's speed. */
 const MAX_STEP_FACTOR = 1.4;
@@ -131,7 +132,9 @@ function writeStates(step: StepContext, { bodies, bodyWords, slots }: Rows, begi
       state |= IS_MOVER;
       // Who pushes and whose turn it is cannot be predicted, so there is no branch for them.
       const pushes = Number((tick - progressTick[slot]) * tickSeconds > SECONDS_TO_PUSH);
-      state |= pushes * (tick < breaksOutUntil[slot] ? IS_PUSHING | BREAKS_OUT : IS_PUSHING);
+      state |= pushes * IS_PUSHING;
+      if (tick < breaksOutUntil[slot])
+        state |= columns.isSqueezing[slot] === 1 ? IGNORES_ALL_LAYERS : pushes * BREAKS_OUT;
       if (turnRate[slot] > 0 || turnRadius[slot] > 0) state |= TURNS_SLOWLY;
       if (tick < setsOffUntil[slot]) state |= IS_SETTING_OFF;
       const isOffTurn = Number((tick + slot) % avoidancePeriodOf(radius, maxStep, longestPeriod) !== 0);

@@ -128,9 +128,14 @@ export function surroundingsOf(world: NavigationContext, slot: number): string {
   ].join();
 }
 
+/** A mesh that was given as such has none, so nothing grows its walls and obstacles by the agent's radius. */
+export function hasSizeClasses({ agents: { columns }, dynamicMap }: NavigationContext, slot: number): boolean {
+  return columns.inVolume[slot] === 1 || dynamicMap.staticMap.radii[sizeClassOfLayer(columns.layer[slot])] < Infinity;
+}
+
 export function findBlockers(world: NavigationContext, slot: number): Obstacle[] {
-  const { agents, dynamicMap } = world;
-  const { position, layer, radius, height, detours, inVolume } = agents.columns;
+  const { agents } = world;
+  const { position, radius, height, detours, inVolume } = agents.columns;
   const { sleepers } = agents;
   const [x, y] = [0, 1].map(
     (axis) => (Math.floor(position[slot * VECTOR_SIZE + axis] / SQUARE_SIDE) + 0.5) * SQUARE_SIDE,
@@ -155,9 +160,7 @@ export function findBlockers(world: NavigationContext, slot: number): Obstacle[]
     for (const { members, shutsWay } of barringWithin(FIRST_REACH << (detours[slot] - 1)))
       if (shutsWay || members.some((other) => barring.has(other))) for (const other of members) barring.add(other);
   }
-  // A mesh that was given as such has no size classes, so nothing else grows an obstacle by the agent's radius.
-  const isGrown = inVolume[slot] === 1 || dynamicMap.staticMap.radii[sizeClassOfLayer(layer[slot])] < Infinity;
-  const growth = isGrown ? 0 : radius[slot];
+  const growth = hasSizeClasses(world, slot) ? 0 : radius[slot];
   return [...barring].map((other): Obstacle => {
     const [centreX, centreY, floor] = position.subarray(other * VECTOR_SIZE, (other + 1) * VECTOR_SIZE);
     const half = radius[other] + growth;
