@@ -40,9 +40,11 @@ export class Avatar {
     this.flight = { height: this.ground[1], rising: TAKE_OFF_SPEED };
   }
 
-  /** It takes the server's word for where it is. */
-  correct(at: Point): void {
-    [this.ground, this.ahead, this.flight] = [at, [], undefined];
+  /** It takes the server's word for where it is, and from the air it drops. */
+  correct(at: Point, isFalling: boolean): void {
+    this.ground = isFalling ? (at.with(1, Math.min(at[1], this.ground[1])) as Point) : at;
+    this.flight = isFalling ? { height: at[1], rising: 0 } : undefined;
+    this.ahead = [];
   }
 
   advance(seconds: number, isShut: (at: Point) => boolean): void {

@@ -112,9 +112,9 @@ export class Players {
       return { agent: avatar.id, number: tick, at: avatar.at, facing: avatar.facing };
     });
     const results = found((await context.client.avatars.input({ world: this.world, inputs })).results);
-    for (const [index, { status, reason, at }] of results.entries()) {
+    for (const [index, { status, reason, at, state }] of results.entries()) {
       if (status !== 'corrected') continue;
-      avatars[index].correct(at);
+      avatars[index].correct(at, state === 'falling');
       context.count(`inputs corrected for ${reason}`);
     }
     context.count('inputs', inputs.length);

@@ -71,7 +71,7 @@ it.each([
     expect(output).toMatch(line);
   const page = readFileSync(join(out, `${game}.html`), 'utf8');
   expect(page).toContain('<polyline');
-  expect(page + output).not.toMatch(/NaN|undefined|corrected for (?!wall)/);
+  expect(page + output).not.toMatch(/NaN|undefined|corrected for/);
 });
 
 describeCluster('the load of a cluster', () => {

@@ -83,6 +83,10 @@ describe('the unit of a level', () => {
     expect(await noticeFor(floor(0, 0, 300, 300) + walls(4, 300, 200))).toBeUndefined();
   });
 
+  it('is not questioned if most walls are as high as a house in metres', async () => {
+    expect(await noticeFor(floor(0, 0, 3000, 2000) + walls(90, 60, 3) + walls(2, 10, 40))).toBeUndefined();
+  });
+
   it.each([
     ['open ground', ''],
     ['a city', walls(50, 30, 45) + walls(5, 40, 200)],

@@ -28,8 +28,8 @@ export function levelOf({ source }: ReadMap): { level: Level; radii: readonly nu
 }
 
 /**
- * Refuses a level whose walls show that it is in a small unit. Open ground does not show its unit, so for any other
- * long bake it returns a notice. A call that gives `scale` has said what the unit is.
+ * Refuses a level whose walls show that it is in a small unit, and passes one whose walls show metres. Open ground and
+ * towers show neither, so for a long bake of those it returns a notice. A call that gives `scale` has said what the unit is.
  */
 export function checkUnits(read: ReadMap, { scale }: LoadParams): string | undefined {
   const level = levelOf(read)?.level;
@@ -42,6 +42,7 @@ export function checkUnits(read: ReadMap, { scale }: LoadParams): string | undef
   const floors = `the level has floors of ${Math.round(floorArea)} square units`;
   const walls = wallsByHeight(level);
   const typical = medianHeightByArea(walls);
+  if (typical > 0 && typical < SMALL_DETAIL * bodyHeight) return undefined;
   if (typical < TALL_WALL * bodyHeight || walls[walls.length >> 1].height < SMALL_DETAIL * bodyHeight)
     return `${floors}, which take long to bake; ${FIX}`;
   throw new CallError(

@@ -67,12 +67,14 @@ export function applyMove(world: SimState, slot: number, { at, state, landings }
     world.events.raise('landed', world.tick, Number(isInWater), id[slot], height * scale);
 }
 
-/** The agent's own ground at a position that a solid floor holds, if it has any there. */
-export function meshUnder(world: SimState, slot: number, at: Vector3): Vector3 | undefined {
+/** The agent's own ground at a position that a solid floor holds, or at most `below` under it. */
+export function meshUnder(world: SimState, slot: number, at: Vector3, below = 0): Vector3 | undefined {
   const error = SAME_STOREY * metreOf(world.dynamicMap.staticMap.scenery);
   const ground = new Vector3(at.x, at.y, at.height + error);
   const radius = world.agents.columns.radius[slot];
-  return unweightedTerrainOf(world, slot).groundBelow(ground, radius, 2 * error, ground) ? ground : undefined;
+  return unweightedTerrainOf(world, slot).groundBelow(ground, radius, error + Math.max(error, below), ground)
+    ? ground
+    : undefined;
 }
 
 /** For an agent that has caught up and has no ground any more. Returns false if a floor still holds it. */

@@ -2,6 +2,7 @@
 import { lengthOf } from '../../../core/geometry.js';
 import type { Floor } from '../../../nav/sight/character-controller.js';
 import type { Vector3 } from '../../../nav/vector.js';
+import { meshUnder } from '../../body/off-mesh.js';
 import { MAX_STRIDES, OffMeshMove } from '../../body/off-mesh-move.js';
 import { type InputTolerance, toleranceOf } from '../../state/settings.js';
 import type { Avatar } from '../forces/effects.js';
@@ -48,6 +49,8 @@ export function claimOnLevel(world: OrdersContext, slot: number, claim: Vector3)
   if (arched && arched.reason === undefined) return arched;
   const roundCorner = walked?.reason === 'wall' ? claimByPath(world, slot, claim) : undefined;
   if (roundCorner) return roundCorner;
+  const overMesh = straight.reason === 'wall' && !walked ? new ClaimCheck(world, slot, claim).overMesh() : undefined;
+  if (overMesh && overMesh.reason === undefined) return overMesh;
   return walked && straight.move?.state.mode === 'walking' ? { ...walked, reason: straight.reason } : straight;
 }
 
@@ -83,6 +86,8 @@ class ClaimCheck {
   private effort = 0;
   /** The previous claim was past the top of a jump, and it has not landed since. */
   private isComingDown: boolean;
+  /** Set where the navmesh has shown that the way is open. Only ceilings above this height then stop the avatar. */
+  private meshHeight: number | undefined;
 
   constructor(world: OrdersContext, slot: number, claim: Vector3) {
     const { speed, jumpHeight } = world.agents.columns;
@@ -131,6 +136,20 @@ class ClaimCheck {
     return this.judge();
   }
 
+  /**
+   * A navmesh's edge may cut closer to a wall than a body fits, and an avatar may jump wherever it may walk. Undefined
+   * unless the navmesh leads there, within the headroom that it has been baked for.
+   */
+  overMesh(): Outcome | undefined {
+    const { world, slot, claim } = this;
+    const { at, controller } = this.move;
+    const start = meshUnder(world, slot, at, controller.height - controller.stride);
+    const end = start && claimOnTerrain(world, slot, claim, start);
+    if (!end || end.reason || claim.height - end.at.height > controller.height - controller.stride) return undefined;
+    this.meshHeight = Math.max(start.height, end.at.height);
+    return this.follow(0);
+  }
+
   /** It travels `lift` above the higher end, or with none along the straight line. */
   follow(lift: number): Outcome {
     const { world, slot, claim } = this;
@@ -168,13 +187,11 @@ class ClaimCheck {
     state.secondsMoved += lengthOf(offsetX, offsetY) / this.world.agents.columns.speed[this.slot] || 0;
     const { highest } = this;
     const height = Math.max(wanted > highest + tolerance.height ? highest : wanted, Math.min(this.lowest, at.height));
+    const { meshHeight } = this;
+    if (meshHeight !== undefined) at.set(at.x + offsetX, at.y + offsetY, Math.min(at.height, meshHeight));
     if (height > at.height) controller.rise(at, height);
-    const floor = move.stride(
-      offsetX,
-      offsetY,
-      Math.max(controller.stride, this.base + controller.climb - at.height),
-      RADIUS_SHARE,
-    );
+    const step = Math.max(controller.stride, this.base + controller.climb - at.height);
+    const floor = meshHeight === undefined ? move.stride(offsetX, offsetY, step, RADIUS_SHARE) : move.floorAt(at, step);
     at.height = Math.max(floor.height, Math.min(at.height, height));
     state.peak = Math.max(state.peak, at.height);
     this.findSupport(floor);

@@ -44,9 +44,10 @@ export function pushOnTerrain(world: OrdersContext, slot: number, { direction, s
 }
 
 /** On the ground it goes toward a claim as that is seen from above, and the caller judges the height. */
-export function claimOnTerrain(world: OrdersContext, slot: number, claim: Vector3): Outcome {
+export function claimOnTerrain(world: OrdersContext, slot: number, claim: Vector3, from?: Vector3): Outcome {
   const [walk, budget] = [startWalk(world, slot), budgetOf(world, slot)];
   const { at } = walk;
+  if (from) at.copy(from);
   let left = measure(world, slot, at, claim);
   for (let slide = 0; slide < MAX_SLIDES && left > 0; slide++) {
     const leftBefore = left;

@@ -142,6 +142,24 @@ it('goes round the end of a wall between two claims', async () => {
   expect(await world.send({ at: [19.3, 0, 24.2] })).toMatchObject({ status: 'corrected' });
 });
 
+it.each([0, 1])(
+  'follows a navmesh that cuts the corner of a buttress, with jumps of %i times the height',
+  async (times) => {
+    const wall = box([0, 0, 0, 20, 3, 1]) + box([9, 0, 1, 10, 3, 1.5]);
+    const hall = level(floor(0, 0, 20, 10) + wall, { bake: { maxEdgeError: 1.5 } });
+    const { reasons } = await (await play([6, 0, 1.65], {}, hall)).run(
+      20,
+      along([6, 0, 1.65], (tick) => times * jump(tick)),
+    );
+    expect(reasons).toEqual([]);
+  },
+);
+
+it('jumps under no lintel that is too low for it', async () => {
+  const world = await play([7, 0, 5], {}, level(floor(0, 0, 20, 10) + box([10, 2.6, 0, 10.5, 5, 10])));
+  expect((await world.run(15, along([7, 0, 5], jump))).reasons[0]).toBe('wall');
+});
+
 it('jumps an obstacle that is low enough', async () => {
   const world = await play([23, 0, 36]);
   await world.add({
