@@ -28,7 +28,7 @@ describe.each([
     ['two classes', duelRows(), 'outcome'],
     ['three classes', thirds, 'y'],
     ['a number', shotRows(), 'damage'],
-  ])("gives the library's own predictions of %s", (_, text, target) => {
+  ])('predicts %s as a model just as it did when it was fitted', (_, text, target) => {
     const examples = read(text, target);
     const { model, predict } = fit({ ...examples, rows: examples.rows.slice(100) });
     const { evaluate } = compileModel(JSON.parse(JSON.stringify(model)), []);
@@ -54,6 +54,11 @@ it.each([
   const { evaluate } = compileModel(fitTree(examples, 3).model, []);
   for (const { inputs, target } of examples.rows)
     expect(examples.classes ? Array.from(evaluate(inputs)).indexOf(1) : evaluate(inputs)[0]).toBe(target);
+});
+
+it('a tree finds the one threshold that fits, among many and under a large offset', () => {
+  const examples = read(csv('a,b,y', 1000, (row) => `${(row * 7) % 13},${row},${1e6 + (row < 317 ? 0 : 1)}`));
+  expect(fitTree(examples, 1).model.root).toEqual({ input: 'b', below: 316.5, yes: 1e6, no: 1e6 + 1 });
 });
 
 describe('a file of examples', () => {

@@ -1,66 +1,85 @@
-// Fits a decision tree with ml-cart: by Gini impurity for classes, and by squared error for a number.
-// The library is no longer maintained, and `patchLibrary` reaches into it, so its version is pinned.
+// Fits a decision tree by CART. Gini impurity is the squared error of one-hot outputs, so one rule splits for both
+// classes and numbers.
 import { isDeepStrictEqual } from 'node:util';
-import { DecisionTreeClassifier, DecisionTreeRegression, type TreeNode } from 'ml-cart';
-import type { Examples } from './examples.js';
+import type { Example, Examples } from './examples.js';
 import { type Fit, inputFor, rounded } from './fit.js';
 
-/** For each input at each split. Deeper splits refine what a shallow one misses. */
-const MAX_THRESHOLDS = 32;
 /** A node with no more rows than this is a leaf, as a split of them would fit their noise. */
 const LEAF_ROWS = 5;
 
-patchLibrary();
+interface Split {
+  readonly column: number;
+  readonly below: number;
+  readonly score: number;
+}
+
+/** A leaf has the mean outputs of its rows. */
+type TreeNode = number[] | (Split & { readonly yes: TreeNode; readonly no: TreeNode });
 
 export function fitTree({ inputs, classes, rows }: Examples, maxDepth: number): Fit {
-  // The library's least gain would stop at a split that leaves no error, and at one that pays only a level down.
-  const options = { maxDepth, minNumSamples: LEAF_ROWS, gainThreshold: -1 };
-  const tree = classes ? new DecisionTreeClassifier(options) : new DecisionTreeRegression(options);
-  tree.train(
-    rows.map((row) => row.inputs),
-    rows.map((row) => row.target),
-  );
-  const outputsOf = (leaf: TreeNode['distribution']): number[] =>
-    typeof leaf === 'number' ? [leaf] : (classes ?? []).map((_, index) => leaf.getRow(0)[index] ?? 0);
-  const branchOf = ({ left, right, splitColumn, splitValue, distribution }: TreeNode): string | number | object => {
-    if (left === undefined || right === undefined) {
-      const outputs = outputsOf(distribution).map(rounded);
+  const byColumn = inputs.map((_, column) => rows.toSorted((one, other) => one.inputs[column] - other.inputs[column]));
+  const root = grow(byColumn, classes?.length, maxDepth);
+  const branchOf = (node: TreeNode): string | number | object => {
+    if (Array.isArray(node)) {
+      const outputs = node.map(rounded);
       return classes ? (classes[outputs.indexOf(1)] ?? outputs) : outputs[0];
     }
-    const [yes, no] = [left, right].map(branchOf);
-    return isDeepStrictEqual(yes, no) ? yes : { input: inputs[splitColumn], below: splitValue, yes, no };
+    const [yes, no] = [node.yes, node.no].map(branchOf);
+    return isDeepStrictEqual(yes, no) ? yes : { input: inputs[node.column], below: node.below, yes, no };
   };
   return {
-    model: { type: 'tree', inputs: inputs.map(inputFor), classes, root: branchOf(tree.root) },
-    predict: (row) => outputsOf(tree.root.classify(row)),
+    model: { type: 'tree', inputs: inputs.map(inputFor), classes, root: branchOf(root) },
+    predict(row) {
+      let node = root;
+      while (!Array.isArray(node)) node = row[node.column] < node.below ? node.yes : node.no;
+      return node;
+    },
   };
 }
 
-/**
- * The library tries a threshold for nearly every row, which takes quadratic time, and yet can miss the one between
- * two runs of equal values. It also refuses a split that scores as its parent did, or as 0 at the root.
- * It does not export its class of nodes, so that is taken from a tree.
- */
-function patchLibrary(): void {
-  const sample = new DecisionTreeRegression({});
-  sample.train([[0]], [0]);
-  const node: TreeNode = Object.getPrototypeOf(sample.root);
-  const { train } = node;
-  node.featureSplit = thresholdsFor;
-  node.train = function (rows, targets, depth) {
-    train.call(this, rows, targets, depth, Number.NaN);
-  };
-}
-
-function thresholdsFor(values: number[], targets: number[]): number[] {
-  if (targets.every((target) => target === targets[0])) return [];
-  const sorted = Float64Array.from(new Set(values)).sort();
-  const gaps = sorted.length - 1;
-  const count = Math.min(gaps, MAX_THRESHOLDS);
-  // The last gap is always tried, since it may part the distances to somebody from those to nobody.
-  return Array.from({ length: count }, (_, index) => {
-    const above = Math.ceil(((index + 1) * gaps) / count);
-    const middle = (sorted[above - 1] + sorted[above]) / 2;
-    return [rounded(middle), sorted[above]].find((each) => each > sorted[above - 1] && each <= sorted[above]) as number;
+/** It is given the same rows in the order of each input. A split that gains nothing is made too, as it may pay a level down. */
+function grow(byColumn: readonly Example[][], classCount: number | undefined, depth: number): TreeNode {
+  const [rows] = byColumn;
+  const sums = new Array<number>(classCount ?? 1).fill(0);
+  for (const { target } of rows) sums[classCount ? target : 0] += classCount ? 1 : target;
+  const means = sums.map((sum) => sum / rows.length);
+  if (depth === 0 || rows.length <= LEAF_ROWS || rows.every(({ target }) => target === rows[0].target)) return means;
+  // A number is measured from its mean, or a large one would drown the differences between splits in rounding.
+  const split = byColumn
+    .map((sorted, column) => (classCount ? bestSplit(sorted, column, sums) : bestSplit(sorted, column, [0], means[0])))
+    .reduce((best, each) => (each.score > best.score ? each : best));
+  if (split.score === -Infinity) return means;
+  const [yes, no] = [true, false].map((side) => {
+    const isOnSide = ({ inputs }: Example): boolean => inputs[split.column] < split.below === side;
+    return grow(
+      byColumn.map((sorted) => sorted.filter(isOnSide)),
+      classCount,
+      depth - 1,
+    );
   });
+  return { ...split, yes, no };
+}
+
+/** The least squared error is where the squared sums of the two sides, each over its count, are greatest. */
+function bestSplit(sorted: readonly Example[], column: number, sums: readonly number[], mean?: number): Split {
+  const [left, right] = [sums.map(() => 0), [...sums]];
+  let [leftSquares, rightSquares] = [0, sums.reduce((all, sum) => all + sum * sum, 0)];
+  let best = { column, below: 0, score: -Infinity };
+  for (let count = 1; count < sorted.length; count++) {
+    const { inputs, target } = sorted[count - 1];
+    const [output, value] = mean === undefined ? [target, 1] : [0, target - mean];
+    leftSquares += value * (2 * left[output] + value);
+    rightSquares -= value * (2 * right[output] - value);
+    left[output] += value;
+    right[output] -= value;
+    const [last, next] = [inputs[column], sorted[count].inputs[column]];
+    const score = leftSquares / count + rightSquares / (sorted.length - count);
+    if (last < next && score > best.score) best = { column, below: thresholdBetween(last, next), score };
+  }
+  return best;
+}
+
+function thresholdBetween(last: number, next: number): number {
+  const middle = rounded((last + next) / 2);
+  return middle > last && middle <= next ? middle : next;
 }

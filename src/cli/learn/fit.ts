@@ -4,7 +4,7 @@ import { TESTS, VALUES } from '../../sim/world/index.js';
 
 export interface Fit {
   readonly model: ModelOf<'tree' | 'network'>;
-  /** The library's own prediction: the probability of each class, or one number. */
+  /** The prediction of what was fitted, before it was written as a model: the probability of each class, or one number. */
   predict(inputs: number[]): number[];
 }
 

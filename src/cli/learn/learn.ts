@@ -10,6 +10,7 @@ import type { LearnFlags } from '../commands/learn.js';
 import { readInput } from '../read-input.js';
 import { type Example, type Examples, readExamples } from './examples.js';
 import type { Fit } from './fit.js';
+import { fitTree } from './fit-tree.js';
 import { newMind, parseMind, textWithModel } from './mind-text.js';
 
 export async function learn(file: string, flags: LearnFlags): Promise<void> {
@@ -49,10 +50,10 @@ async function readWith<Value>(file: string, read: (bytes: Buffer) => Value): Pr
   }
 }
 
-/** Each library is loaded only when it is needed. */
+/** The library for networks is slow to load. */
 async function fit(examples: Examples, { type, depth, hidden, steps }: LearnFlags, random: Random): Promise<Fit> {
   return type === 'tree'
-    ? (await import('./fit-tree.js')).fitTree(examples, depth)
+    ? fitTree(examples, depth)
     : (await import('./fit-network.js')).fitNetwork(examples, hidden, steps, random);
 }
 
