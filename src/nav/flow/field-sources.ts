@@ -1,9 +1,8 @@
-// The cells whose cost to go is known before any front: those in sight of a point, or those inside an area.
-import { cross, distanceToSegment, lengthOf } from '../../core/geometry.js';
 import { cellX, cellY, packCell } from '../grid/directions.js';
 import type { GridTerrain } from '../grid/grid-terrain.js';
 import { SECTOR_MASK, SECTOR_SHIFT, SECTOR_SIDE } from '../grid/tile.js';
-import { boundsOf, type Shape } from '../obstacles/obstacle.js';
+import { boundsOf } from '../obstacles/obstacle.js';
+import { distanceToShape } from '../obstacles/shape-distance.js';
 import type { FlowTarget } from './flow-target.js';
 import { castSight } from './sight.js';
 import type { Recipe } from './tile-recipe.js';
@@ -64,24 +63,4 @@ function markGoals({ shape, reach }: Area, shift: number, own: number, sectorKey
     }
   }
   return masks;
-}
-
-/** Zero inside it. */
-function distanceToShape(shape: Shape, x: number, y: number): number {
-  if (shape.kind === 'circle') return Math.max(0, lengthOf(x - shape.x, y - shape.y) - shape.radius);
-  const { corners } = shape;
-  let least = Infinity;
-  let anyLeft = false;
-  let anyRight = false;
-  for (let edge = 0; edge < corners.length; edge += 2) {
-    const alongX = corners[(edge + 2) % corners.length] - corners[edge];
-    const alongY = corners[(edge + 3) % corners.length] - corners[edge + 1];
-    const awayX = x - corners[edge];
-    const awayY = y - corners[edge + 1];
-    least = Math.min(least, distanceToSegment(awayX, awayY, alongX, alongY));
-    const side = cross(alongX, alongY, awayX, awayY);
-    anyLeft ||= side > 0;
-    anyRight ||= side < 0;
-  }
-  return anyLeft === anyRight ? least : 0;
 }

@@ -1,11 +1,12 @@
 // Moves an upright cylinder through a level's solid geometry. It is for bodies that have left the navmesh.
 
 import { WALL } from '../obstacles/obstacle.js';
+import { nearestInShape } from '../obstacles/shape-distance.js';
 import { minFloorUpOf } from '../surface/baking.js';
 import type { Terrain } from '../terrain.js';
 import { Vector3 } from '../vector.js';
 import { NO_OBSTACLE } from './blockers.js';
-import { crossSectionOf, nearestOf, type Slice } from './cross-section.js';
+import { crossSectionOf, type Slice } from './cross-section.js';
 import type { Scenery } from './scenery.js';
 import { CHEST_SHARE, type Sight, SightHit } from './sight.js';
 
@@ -133,7 +134,7 @@ export class CharacterController {
     const reach = this.radius * radiusShare;
     let highest = VOID;
     for (const { shape, isLevel } of this.slicesAround(position, reach, bottom, top)) {
-      const distance = isLevel ? nearestOf(shape, x, y, nearest) : Infinity;
+      const distance = isLevel ? nearestInShape(shape, x, y, nearest) : Infinity;
       if (distance > reach || distance === 0) continue;
       const [edgeX, edgeY] = [
         nearest.x + ((nearest.x - x) / distance) * INSET,
@@ -189,7 +190,7 @@ function pushOut(position: Vector3, walls: readonly Slice[], radius: number, pas
     let [east, west, south, north] = [0, 0, 0, 0];
     deepest = 0;
     for (const { shape } of walls) {
-      const distance = nearestOf(shape, x, y, nearest);
+      const distance = nearestInShape(shape, x, y, nearest);
       deepest = Math.max(deepest, radius - distance);
       if (distance >= radius || distance === 0) continue;
       const [pushX, pushY] = [(x - nearest.x) * (radius / distance - 1), (y - nearest.y) * (radius / distance - 1)];

@@ -1,5 +1,5 @@
 // A level's solids between two heights, seen from above. An upright cylinder touches just what comes within its radius here.
-import { type Box, clamp, cross, lengthInSpace, lengthOf } from '../../core/geometry.js';
+import { type Box, cross, lengthInSpace } from '../../core/geometry.js';
 import type { Shape } from '../obstacles/obstacle.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
 import { someItemNear } from './bvh.js';
@@ -17,8 +17,6 @@ export interface Band extends Box {
   readonly bottom: number;
   readonly top: number;
 }
-
-const IN_LINE = 1e-9;
 
 /** At least those that touch the band. `minUp` is the upward part of the steepest floor's normal. */
 export function crossSectionOf(sight: Sight, band: Band, team: number, classes: number, minUp: number): Slice[] {
@@ -45,32 +43,6 @@ export function crossSectionOf(sight: Sight, band: Band, team: number, classes: 
       return false;
     });
   return slices;
-}
-
-/** Returns the distance from a point to a shape, and leaves the nearest point of that in `out`. */
-export function nearestOf(shape: Shape, x: number, y: number, out: Vector3): number {
-  if (shape.kind === 'circle') {
-    const share = Math.min(1, shape.radius / lengthOf(x - shape.x, y - shape.y));
-    out.set(shape.x + (x - shape.x) * share, shape.y + (y - shape.y) * share, 0);
-    return lengthOf(out.x - x, out.y - y);
-  }
-  const { corners } = shape;
-  let [least, turns] = [Infinity, 0];
-  for (let at = 0, before = corners.length - 2; at < corners.length; before = at, at += 2) {
-    const [alongX, alongY] = [corners[at] - corners[before], corners[at + 1] - corners[before + 1]];
-    const [awayX, awayY] = [x - corners[before], y - corners[before + 1]];
-    const share = clamp((awayX * alongX + awayY * alongY) / (alongX * alongX + alongY * alongY || 1), 0, 1);
-    const distance = lengthOf(awayX - alongX * share, awayY - alongY * share);
-    // A wall's slice is a line, and a point in line with it must not pass for one inside.
-    const side = cross(alongX, alongY, awayX, awayY);
-    if (alongX !== 0 || alongY !== 0) turns |= side > IN_LINE ? 1 : side < -IN_LINE ? 2 : 3;
-    if (distance >= least) continue;
-    least = distance;
-    out.set(corners[before] + alongX * share, corners[before + 1] + alongY * share, 0);
-  }
-  if (turns !== 1 && turns !== 2) return least;
-  out.set(x, y, 0);
-  return 0;
 }
 
 /** Keeps the part above a height, or with a `sign` of -1 the part below. */

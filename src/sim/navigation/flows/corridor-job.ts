@@ -5,12 +5,12 @@ import { savedTarget } from '../../../nav/flow/field-saved.js';
 import type { FlowTarget } from '../../../nav/flow/flow-target.js';
 import { sectorsAlong } from '../../../nav/flow/plan-sectors.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
+import { distanceToShape } from '../../../nav/obstacles/shape-distance.js';
 import { attachLinkedTerrain, type LinkedTerrainView } from '../../../nav/query/linked-terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import { drawCrowdLanes } from '../corridors/crowd-lanes.js';
 import { LaneDraft, type Lanes, savedLanes, saveLanes } from '../corridors/lanes.js';
-import { distanceToShape } from '../formations/goal-areas.js';
 import {
   formPathGroups,
   type LeaderPath,
@@ -105,7 +105,7 @@ function drawLanes({ members }: CorridorJob, pathGroups: readonly PathGroup[]): 
 function targetOf({ line, anchor, reachesGoal }: LeaderPath, { area }: Style, isEscort: boolean): FlowTarget {
   const point = { x: anchor.x + 0, y: anchor.y + 0 };
   if (area && reachesGoal)
-    return { ...point, area: { shape: area, reach: distanceToShape(area, anchor) + EDGE_TOLERANCE } };
+    return { ...point, area: { shape: area, reach: distanceToShape(area, anchor.x, anchor.y) + EDGE_TOLERANCE } };
   // It might see the goal through a gap that the others must go round, and a field to an area has no lines of sight.
   if (isEscort && line.count > 2)
     return { ...point, area: { shape: { kind: 'circle', ...point, radius: 0 }, reach: 0 } };

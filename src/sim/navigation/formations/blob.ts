@@ -2,9 +2,9 @@
 import { lengthOf } from '../../../core/geometry.js';
 import { Heap } from '../../../core/heap.js';
 import type { Shape } from '../../../nav/obstacles/obstacle.js';
+import { distanceToShape } from '../../../nav/obstacles/shape-distance.js';
 import type { Terrain } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { distanceToShape } from './goal-areas.js';
 import type { Occupancy } from './occupancy.js';
 
 interface LatticePoint {
@@ -89,7 +89,7 @@ export class Lattice {
       for (const [columns, rows] of NEIGHBOURS) {
         const next = this.stepFrom(point, columns, rows);
         if (next === undefined) continue;
-        const outside = area ? OUTSIDE_WEIGHT * distanceToShape(area, next.at) : 0;
+        const outside = area ? OUTSIDE_WEIGHT * distanceToShape(area, next.at.x, next.at.y) : 0;
         open.push(reached.length - 1, this.walkTo(next, this.anchor, next.steps) + outside);
       }
       if (!occupancy.claim(point.at, this.radius)) continue;

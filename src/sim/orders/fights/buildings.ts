@@ -1,9 +1,9 @@
 // A fighter that has no agent to fight chooses an enemy's building: an obstacle that has a team.
 
 import type { Obstacle } from '../../../nav/obstacles/obstacle.js';
+import { distanceToShape } from '../../../nav/obstacles/shape-distance.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
-import { distanceToShape } from '../../navigation/formations/goal-areas.js';
 import { rankAmong, SPARED } from '../../perception/enemy-ranks.js';
 import { hasLineOfSight } from '../../perception/line-of-sight.js';
 import { sightOf } from '../../perception/sensing.js';
@@ -42,7 +42,7 @@ export function chooseBuilding(world: OrdersContext, slot: number): Obstacle | u
   for (const id of found) {
     const building = obstacles.get(id) as Obstacle;
     const rank = rankOfBuilding(world, slot, building);
-    const distance = rank === SPARED ? Infinity : distanceToShape(building.shape, position);
+    const distance = rank === SPARED ? Infinity : distanceToShape(building.shape, position.x, position.y);
     if (distance <= reach) near.push({ building, rank, distance });
   }
   if (found.size > 0) found.clear();

@@ -1,9 +1,10 @@
 // An obstacle as a target. The chaser aims at a point of its outline, which is the nearest unless that cannot be got at.
 
 import { boundsOf, type Obstacle } from '../../../nav/obstacles/obstacle.js';
+import { nearestInShape } from '../../../nav/obstacles/shape-distance.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
-import { moveIntoShape, reachOfEdge } from '../../navigation/formations/goal-areas.js';
+import { reachOfEdge } from '../../navigation/formations/goal-areas.js';
 import { FIRST_OBSTACLE_TARGET } from '../../state/task-table.js';
 import { footOf } from '../moves.js';
 import type { OrdersContext } from '../system.js';
@@ -59,7 +60,7 @@ export function chooseOtherSide(world: OrdersContext, slot: number, obstacle: Ob
 /** At the point that is nearest to `from`. Where the ground ends short of the outline, as whole cells do, range counts from there. */
 export function aimAtOutline(world: OrdersContext, slot: number, obstacle: Obstacle, from: Vector3, out: Aim): Aim {
   const radius = world.agents.columns.radius[slot];
-  moveIntoShape(obstacle.shape, point.set(from.x, from.y, footOf(obstacle)));
+  nearestInShape(obstacle.shape, from.x, from.y, point.set(from.x, from.y, footOf(obstacle)));
   if (point.x !== from.x || point.y !== from.y) alongBearing(point, from, 0, OUTSIDE, point);
   if (!world.terrainOf(slot).nearest(point, radius, reachOfEdge(radius), undefined, ground))
     return out.set(world, slot, undefined, point, 0);
