@@ -31,7 +31,7 @@ export const mmo: Game = {
     };
     const zone = await Zone.open(context, dice, { world, map: 'realm', level: realm, population });
     const shard = new Shard(context, dice, zone, dungeon);
-    for (const place of range(Math.ceil(context.agents / NPCS_AN_INSTANCE))) await shard.openInstance(place);
+    for (const index of range(Math.ceil(context.agents / NPCS_AN_INSTANCE))) await shard.openInstance(index);
     return shard;
   },
 };
@@ -48,7 +48,7 @@ class Shard implements Match {
   private readonly dice: Dice;
   private readonly zone: Zone;
   private readonly dungeon: Level;
-  /** There is none in a place while it is being reset. */
+  /** An entry is empty while its instance is being reset. */
   private readonly instances: (Zone | undefined)[] = [];
   private opened = 0;
 
@@ -59,12 +59,12 @@ class Shard implements Match {
     this.dungeon = dungeon;
   }
 
-  async openInstance(place: number): Promise<void> {
+  async openInstance(index: number): Promise<void> {
     const name = `instance-${++this.opened}`;
     const plan = { world: name, map: 'dungeon', level: this.dungeon, population: INSTANCE };
     const instance = await Zone.open(this.context, this.dice, plan);
     await this.context.client.world.resume({ world: name });
-    this.instances[place] = instance;
+    this.instances[index] = instance;
   }
 
   /** Instances go by the zone's clock, each at a tick of its own. */
@@ -72,7 +72,7 @@ class Shard implements Match {
     this.zone.note(events);
     return Promise.all([
       this.zone.play(tick),
-      ...this.instances.map((instance, place) => instance?.play(tick + place)),
+      ...this.instances.map((instance, index) => instance?.play(tick + index)),
       tick % (SECONDS_BETWEEN_RESETS * TICK_RATE) === 0 && this.reset(this.dice.below(this.instances.length)),
     ]);
   }
@@ -82,12 +82,12 @@ class Shard implements Match {
     if (events.length > 0) this.instances.find((instance) => instance?.streams.includes(subscription))?.note(events);
   }
 
-  private async reset(place: number): Promise<void> {
-    const instance = this.instances[place];
+  private async reset(index: number): Promise<void> {
+    const instance = this.instances[index];
     if (instance === undefined) return;
-    this.instances[place] = undefined;
+    this.instances[index] = undefined;
     await instance.close();
-    await this.openInstance(place);
+    await this.openInstance(index);
     this.context.count('instances reset');
   }
 }

@@ -1,6 +1,8 @@
 // Parties of avatars, each of whom claims the positions that its own client works out.
+
 import type { Drop, Level } from '../../maps/realm.js';
 import type { Point } from '../../src/client/index.js';
+import { distanceToBox } from '../../src/core/geometry.js';
 import { Avatar, JUMP_HEIGHT, SPEED } from './avatar.js';
 import { accepted, type Dice, found, type GameContext, range, TICK_RATE } from './game.js';
 
@@ -183,6 +185,5 @@ function isNear(at: Point, [least, most]: Doorway, metres: number, upward = metr
 
 /** As seen from above. */
 function gapTo([least, most]: readonly [Point, Point], [x, , z]: Point): number {
-  const [across, along] = [Math.max(least[0] - x, 0, x - most[0]), Math.max(least[2] - z, 0, z - most[2])];
-  return Math.sqrt(across * across + along * along);
+  return distanceToBox(x, z, { minX: least[0], minY: least[2], maxX: most[0], maxY: most[2] });
 }

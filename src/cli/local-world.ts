@@ -1,7 +1,7 @@
 // A world on a map file, in an engine of the command's own. It answers just as a server's would.
 
 import { basename } from 'node:path';
-import { CallError, messageOf, quote } from '../core/errors.js';
+import { CallError, detailOf, quote } from '../core/errors.js';
 import { tryDecodeText } from '../core/text.js';
 import { Engine } from '../engine/engine.js';
 import { readSnapshot } from '../engine/persistence/snapshots/format.js';
@@ -90,9 +90,7 @@ async function readSaved(path: string): Promise<{ data: Buffer; map: string; lan
     const { map, landmarks } = readSnapshot(data).label;
     return { data, map, landmarks };
   } catch (error) {
-    throw new Error(
-      `${path === '-' ? 'stdin' : path}: ${error instanceof CallError ? error.detail : messageOf(error)}`,
-    );
+    throw new Error(`${path === '-' ? 'stdin' : path}: ${detailOf(error)}`);
   }
 }
 

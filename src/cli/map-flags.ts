@@ -1,5 +1,7 @@
 // The options of `map.load` as flags, for the commands that read a map. `map.load`'s own check judges their values.
+
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { isMap } from '../core/canonical.js';
 import { MAP_FORMATS } from '../protocol/maps.js';
 import { number, numbers } from './flag-values.js';
 
@@ -116,7 +118,7 @@ function hexLayout(text: string): object {
 function jsonObject(text: string): object {
   try {
     const value: unknown = JSON.parse(text);
-    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+    if (isMap(value)) return value;
   } catch {
     // Answered below, as any other value that is no object.
   }

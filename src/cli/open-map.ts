@@ -1,5 +1,5 @@
 // From a path and flags to a map, for the commands that read one with no server.
-import { statSync } from 'node:fs';
+
 import { parse, resolve } from 'node:path';
 import { CallError, quote } from '../core/errors.js';
 import { LoadedMap } from '../engine/hosting/loaded-map.js';
@@ -8,6 +8,7 @@ import { Loader } from '../maps/loading/loader.js';
 import type { LoadParams } from '../maps/loading/read-map.js';
 import { checkerFor } from '../protocol/check.js';
 import { loadParamsOf, type MapFlags } from './map-flags.js';
+import { checkFile } from './read-input.js';
 
 export function openMap(path: string, flags: MapFlags): Promise<LoadedMap> {
   return withMapFile(path, flags, (params, settings) =>
@@ -21,7 +22,7 @@ export async function withMapFile<Value>(
   flags: MapFlags,
   use: (params: LoadParams, settings: EngineSettings) => Promise<Value>,
 ): Promise<Value> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(path)}`);
+  checkFile(path);
   const file = resolve(path);
   // Whoever runs the command may read any file of theirs, so the maps folder is the root.
   const settings = engineSettings.parse({ maps: parse(file).root, workers: 0 });

@@ -73,6 +73,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Without its code, if it is a refusal. */
+export function detailOf(error: unknown): string {
+  return error instanceof CallError ? error.detail : messageOf(error);
+}
+
 /** A file may have hundreds of names, and a message is one line. */
 const NAMES_SHOWN = 40;
 
@@ -84,10 +89,15 @@ export function listNames(names: Iterable<string>): string {
 }
 
 /** Says of any refusal in `read` where it arose. */
-export function within<Value>(place: string, read: () => Value): Value {
+export function within<Value>(location: string, read: () => Value): Value {
   try {
     return read();
   } catch (error) {
-    throw error instanceof CallError ? new CallError(error.code, `${place}: ${error.detail}`) : error;
+    throw located(location, error);
   }
+}
+
+/** Any error but a refusal stays as it is. */
+export function located(location: string, error: unknown): unknown {
+  return error instanceof CallError ? new CallError(error.code, `${location}: ${error.detail}`) : error;
 }

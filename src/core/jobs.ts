@@ -4,7 +4,7 @@ export const PRIORITY = { high: 0, normal: 1, low: 2 } as const satisfies Record
 
 /** The estimated time of one job, about 2 ms of work: long enough to be worth sending to a thread, and short enough to wait behind. */
 export const SLICE_MICROS = 2000;
-export const SLICE_MILLISECONDS = 2;
+export const SLICE_MILLISECONDS = SLICE_MICROS / 1000;
 
 export interface Ticket<Result> {
   /** Set once the job has succeeded. */

@@ -1,3 +1,5 @@
+import { addToSet } from '../core/lists.js';
+
 /** Few islands reach many others, and it is those that are asked about again. */
 const MAX_REMEMBERED = 16;
 const NONE: ReadonlySet<number> = new Set();
@@ -15,10 +17,7 @@ export class IslandGraph {
 
   /** All edges must be added before anything is asked. */
   add(from: number, to: number): void {
-    if (from === to) return;
-    const nexts = this.nexts.get(from);
-    if (nexts) nexts.add(to);
-    else this.nexts.set(from, new Set([to]));
+    if (from !== to) addToSet(this.nexts, from, to);
   }
 
   leads(from: number, to: number): boolean {

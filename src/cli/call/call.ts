@@ -1,5 +1,6 @@
 import { connect } from '../../client/connect.js';
 import { MarchfieldError } from '../../client/errors.js';
+import { isMap } from '../../core/canonical.js';
 import { type ItemError, messageOf } from '../../core/errors.js';
 import { decodeText } from '../../core/text.js';
 import type { Params } from '../../protocol/calls.js';
@@ -42,7 +43,7 @@ async function paramsOf(json: string): Promise<object> {
   } catch (error) {
     throw new Error(`the params are not JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
-  if (typeof params === 'object' && params !== null && !Array.isArray(params)) return params;
+  if (isMap(params)) return params;
   throw new Error('the params must be a JSON object');
 }
 

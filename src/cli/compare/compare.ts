@@ -1,6 +1,6 @@
 import { statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, extname, resolve } from 'node:path';
-import { CallError, quote } from '../../core/errors.js';
+import { basename, dirname, extname } from 'node:path';
+import { quote } from '../../core/errors.js';
 import type { CompareFlags } from '../commands/compare.js';
 import { measure } from './measure.js';
 import { randomQueries, readQueries } from './queries.js';
@@ -12,11 +12,8 @@ const DEFAULT_QUERIES = 1000;
 
 /** Returns the exit code, or throws an error of one line if it cannot compare. */
 export async function compare(map: string, scenario: string | undefined, flags: CompareFlags): Promise<number> {
-  checkFiles(map, flags.svg);
-  const representations = await loadRepresentations(resolve(map)).catch((error: unknown) => {
-    // The readers are the server's, and this command has no such folder.
-    throw error instanceof CallError ? new Error(`${map}: ${error.detail.replace(' in the maps folder', '')}`) : error;
-  });
+  if (flags.svg !== undefined) checkChartFile(flags.svg);
+  const representations = await loadRepresentations(map);
   const queries =
     scenario === undefined
       ? randomQueries(representations[0], flags.queries ?? DEFAULT_QUERIES, flags.seed)
@@ -35,9 +32,7 @@ export async function compare(map: string, scenario: string | undefined, flags: 
 }
 
 /** Before the comparison, which may take minutes. */
-function checkFiles(map: string, svg: string | undefined): void {
-  if (!statSync(map, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(map)}`);
-  if (svg === undefined) return;
+function checkChartFile(svg: string): void {
   if (extname(svg).toLowerCase() !== '.svg') throw new Error(`${quote(svg)} must end in .svg`);
   if (!statSync(dirname(svg), { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`there is no folder ${quote(dirname(svg))}`);

@@ -1,6 +1,6 @@
 // The queries of a comparison: a scenario file's, or seeded random ones.
 
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { quote } from '../../core/errors.js';
 import { seededRandom } from '../../core/random.js';
 import { decodeText } from '../../core/text.js';
@@ -8,6 +8,7 @@ import { splitLines } from '../../maps/formats/text/text.js';
 import { toMapSpace } from '../../nav/map-transform.js';
 import { PathFinder } from '../../nav/query/paths.js';
 import { Vector3 } from '../../nav/vector.js';
+import { checkFile } from '../read-input.js';
 import type { Representation } from './representations.js';
 
 export interface PathQuery {
@@ -43,7 +44,7 @@ export function randomQueries(
 
 /** With a `count`, that many spread evenly through the file, which is sorted by length. */
 export function readQueries(file: string, reference: Representation, count = Infinity): PathQuery[] {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`there is no file ${quote(file)}`);
+  checkFile(file);
   if (reference.map.transform.up || reference.map.hexes)
     throw new Error(`${file}: a scenario is for a square grid or a flat navmesh`);
   const all = splitLines(decodeText(readFileSync(file), 'badParams', file)).flatMap((text, index) =>

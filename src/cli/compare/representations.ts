@@ -1,6 +1,5 @@
 // One map file, loaded in each of the ways that it can be.
-import { parse } from 'node:path';
-import { engineSettings } from '../../engine/settings.js';
+
 import { buildLayer } from '../../maps/loading/build-layer.js';
 import { readMap } from '../../maps/loading/read-map.js';
 import { generateGraph } from '../../nav/graph/generate.js';
@@ -11,7 +10,7 @@ import type { PathOptions } from '../../nav/query/paths.js';
 import { DEFAULT_SNAP } from '../../nav/terrain.js';
 import { VECTOR_SIZE } from '../../nav/vector.js';
 import type { Params } from '../../protocol/calls.js';
-import { checkerFor } from '../../protocol/check.js';
+import { withMapFile } from '../open-map.js';
 
 export interface Representation {
   readonly name: 'grid' | 'waypoints' | 'triangles' | 'convex';
@@ -26,7 +25,7 @@ export interface Representation {
 
 const FOR_A_POINT = { radius: 0, snap: DEFAULT_SNAP, partial: true };
 
-/** The first is the map as it loads with no option, which the others are checked against. `file` is absolute. */
+/** The first is the map as it loads with no option, which the others are checked against. */
 export async function loadRepresentations(file: string): Promise<Representation[]> {
   const own = await load(file, {});
   const asMesh = own.name === 'grid' ? ({ as: 'mesh' } as const) : {};
@@ -34,12 +33,11 @@ export async function loadRepresentations(file: string): Promise<Representation[
   return [own, waypointsOver(own), triangles, ...(own.name === 'grid' ? [await load(file, asMesh)] : [])];
 }
 
-/** Whoever runs the command may read any file of theirs, so the maps folder is the root. */
 async function load(file: string, options: Pick<Params<'map.load'>, 'as' | 'polygons'>): Promise<Representation> {
-  const { landmarkMegabytes } = engineSettings.parse({});
-  const params = checkerFor('map.load')({ name: 'compared', file, ...options });
-  const read = await readMap(params, { maps: parse(file).root, landmarkMegabytes });
-  const built = await buildLayer(read, 0);
+  const { read, built } = await withMapFile(file, options, async (params, settings) => {
+    const read = await readMap(params, settings);
+    return { read, built: await buildLayer(read, 0) };
+  });
   const map = new NavMap(read.classes, [Infinity], read.transform);
   map.addLayer(0, built);
   return {

@@ -1,6 +1,6 @@
 // `marchfield learn`: fits a model to most of the examples, and measures it on the rest.
 import { writeFile } from 'node:fs/promises';
-import { CallError, messageOf, quote, quoteAll } from '../../core/errors.js';
+import { detailOf, quote, quoteAll } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { type Random, seededRandom } from '../../core/random.js';
 import { decodeText } from '../../core/text.js';
@@ -46,7 +46,7 @@ async function readWith<Value>(file: string, read: (bytes: Buffer) => Value): Pr
   try {
     return read(bytes);
   } catch (error) {
-    throw new Error(`${quote(file)}: ${error instanceof CallError ? error.detail : messageOf(error)}`);
+    throw new Error(`${quote(file)}: ${detailOf(error)}`);
   }
 }
 

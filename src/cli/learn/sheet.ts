@@ -16,7 +16,7 @@ export interface Sheet {
   readonly delimiter: string;
 }
 
-/** Room for a title and notes above the names. */
+/** Enough for a title and notes above the names. */
 const HEAD_LINES = 50;
 /** With the space, since a row may begin with a spreadsheet's #DIV/0! or #N/A. */
 const COMMENT = /^# /;

@@ -1,4 +1,5 @@
 // Where a snapshot's agents go in the seconds after it.
+import { clamp } from '../../core/geometry.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { queries } from '../../sim/world/index.js';
 import type { LocalWorld } from '../local-world.js';
@@ -47,7 +48,7 @@ export async function drawTrails(view: View, local: LocalWorld, seconds: number,
     tick += ticks;
   }
   const strokes = new Strokes();
-  const opacity = shown(Math.max(MIN_TRAIL_OPACITY, Math.min(1, SOLID_TRAILS / latestById.size)));
+  const opacity = shown(clamp(SOLID_TRAILS / latestById.size, MIN_TRAIL_OPACITY, 1));
   for (const { team, points } of trails) {
     if (points.length > VECTOR_SIZE)
       strokes.add(`${stroke(teamColour(team), 1)} stroke-opacity="${opacity}"`, lineWithinSlab(view, points));

@@ -1,5 +1,6 @@
 // What a snapshot has on its map.
 
+import { addToSet } from '../../core/lists.js';
 import { routeOf } from '../../engine/handlers/results/describe-agent.js';
 import { boundsOf, type Obstacle, WALL } from '../../nav/obstacles/obstacle.js';
 import { Vector3 } from '../../nav/vector.js';
@@ -70,7 +71,7 @@ export class Strokes {
   private readonly byStyle = new Map<string, Set<string>>();
 
   add(style: string, data: string): void {
-    this.byStyle.set(style, (this.byStyle.get(style) ?? new Set<string>()).add(data));
+    addToSet(this.byStyle, style, data);
   }
 
   marks(): string[] {

@@ -76,8 +76,10 @@ export function bakeTile(level: Level, tile: Tile, radius: number): BakedTile {
 /** The same for a level that is the tile's `excerptOf`. */
 export function bakeExcerpt(level: Level, tile: TileCorner, radius: number): BakedTile {
   const { cellSize, tileCells, climb, minIslandArea } = level.settings;
-  const place = describeTile(level, tile, 0);
-  const { polygons, faults } = within(place, () => tracePolygons(level, tile, voxelSettings(level.settings, radius)));
+  const location = describeTile(level, tile, 0);
+  const { polygons, faults } = within(location, () =>
+    tracePolygons(level, tile, voxelSettings(level.settings, radius)),
+  );
   const faces = new ReliefBuilder();
   for (const { corners, detail } of polygons) faces.add(corners, detail, '');
   const { soup, relief } = faces.finish(String);
@@ -95,7 +97,7 @@ export function bakeExcerpt(level: Level, tile: TileCorner, radius: number): Bak
     at === first * cellSize || at === (first + tileCells) * cellSize;
   return {
     surface: withoutSmallIslands(surface, minIslandArea, (x, y) => isOnSide(x, tile.column) || isOnSide(y, tile.row)),
-    faults: faults.slice(0, 1).map((fault) => `${place} may have gaps: ${fault}`),
+    faults: faults.slice(0, 1).map((fault) => `${location} may have gaps: ${fault}`),
   };
 }
 

@@ -1,5 +1,5 @@
 // Faces in three dimensions, whichever axis is up.
-import { cross } from '../../core/geometry.js';
+import { cross, lengthInSpace } from '../../core/geometry.js';
 
 export type Triple = readonly [number, number, number];
 
@@ -28,8 +28,7 @@ export function dot(first: Triple, second: Triple): number {
 }
 
 export function distanceBetween(from: Triple, to: Triple): number {
-  const offset: Triple = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
-  return Math.sqrt(dot(offset, offset));
+  return lengthInSpace(to[0] - from[0], to[1] - from[1], to[2] - from[2]);
 }
 
 export function pointBetween(from: Triple, to: Triple, share: number): Triple {

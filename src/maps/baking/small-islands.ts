@@ -22,8 +22,8 @@ export function withoutSmallIslands(
       if (mayGoOn(xOf(vertices, corners[at]), yOf(vertices, corners[at]))) areas[labels[polygon]] = Infinity;
   }
   let kept = 0;
-  const places = labels.map((island) => (areas[island] >= leastArea ? kept++ : DROPPED));
-  return kept === labels.length ? surface : withoutUnusedVertices(closeUp(surface, places, kept));
+  const newIndexes = labels.map((island) => (areas[island] >= leastArea ? kept++ : DROPPED));
+  return kept === labels.length ? surface : withoutUnusedVertices(closeUp(surface, newIndexes, kept));
 }
 
 /** Each polygon's island, and each island's area. */
@@ -51,22 +51,22 @@ function areaOf({ vertices, firstCorners, corners }: Surface, polygon: number): 
   return doubled / 2;
 }
 
-/** Moves each polygon down to its place. Those that have one are whole islands. */
-function closeUp(surface: Surface, places: Int32Array, count: number): Surface {
+/** Moves each polygon down to its new index. Those that have one are whole islands. */
+function closeUp(surface: Surface, newIndexes: Int32Array, count: number): Surface {
   const { firstCorners, corners, neighbours, costs, types, firstRelief, relief } = surface;
   const [oldCorners, oldRelief] = [firstCorners.slice(), firstRelief.map((first) => RELIEF_TRIANGLE_SIZE * first)];
-  for (const [polygon, place] of places.entries()) {
-    if (place === DROPPED) continue;
-    let corner = firstCorners[place];
+  for (const [polygon, index] of newIndexes.entries()) {
+    if (index === DROPPED) continue;
+    let corner = firstCorners[index];
     for (let old = oldCorners[polygon]; old < oldCorners[polygon + 1]; old++, corner++) {
       corners[corner] = corners[old];
-      neighbours[corner] = neighbours[old] === NO_NEIGHBOUR ? NO_NEIGHBOUR : places[neighbours[old]];
+      neighbours[corner] = neighbours[old] === NO_NEIGHBOUR ? NO_NEIGHBOUR : newIndexes[neighbours[old]];
     }
-    firstCorners[place + 1] = corner;
-    relief.copyWithin(RELIEF_TRIANGLE_SIZE * firstRelief[place], oldRelief[polygon], oldRelief[polygon + 1]);
-    firstRelief[place + 1] = firstRelief[place] + (oldRelief[polygon + 1] - oldRelief[polygon]) / RELIEF_TRIANGLE_SIZE;
-    costs[place] = costs[polygon];
-    types[place] = types[polygon];
+    firstCorners[index + 1] = corner;
+    relief.copyWithin(RELIEF_TRIANGLE_SIZE * firstRelief[index], oldRelief[polygon], oldRelief[polygon + 1]);
+    firstRelief[index + 1] = firstRelief[index] + (oldRelief[polygon + 1] - oldRelief[polygon]) / RELIEF_TRIANGLE_SIZE;
+    costs[index] = costs[polygon];
+    types[index] = types[polygon];
   }
   return {
     vertices: surface.vertices,
@@ -82,14 +82,14 @@ function closeUp(surface: Surface, places: Int32Array, count: number): Surface {
 
 function withoutUnusedVertices(surface: Surface): Surface {
   const { vertices, corners } = surface;
-  const places = new Int32Array(vertices.length / VECTOR_SIZE).fill(DROPPED);
-  for (const vertex of corners) places[vertex] = 0;
+  const newIndexes = new Int32Array(vertices.length / VECTOR_SIZE).fill(DROPPED);
+  for (const vertex of corners) newIndexes[vertex] = 0;
   let count = 0;
-  for (let vertex = 0; vertex < places.length; vertex++) {
-    if (places[vertex] === DROPPED) continue;
+  for (let vertex = 0; vertex < newIndexes.length; vertex++) {
+    if (newIndexes[vertex] === DROPPED) continue;
     vertices.copyWithin(VECTOR_SIZE * count, VECTOR_SIZE * vertex, VECTOR_SIZE * (vertex + 1));
-    places[vertex] = count++;
+    newIndexes[vertex] = count++;
   }
-  for (let corner = 0; corner < corners.length; corner++) corners[corner] = places[corners[corner]];
+  for (let corner = 0; corner < corners.length; corner++) corners[corner] = newIndexes[corners[corner]];
   return { ...surface, vertices: vertices.subarray(0, VECTOR_SIZE * count) };
 }

@@ -1,6 +1,8 @@
 // Joins tiles into one surface. No polygon crosses the line between two tiles, so that one can be baked again alone.
+
 import { sharedArray } from '../../core/arrays.js';
 import { DisjointSets } from '../../core/disjoint-sets.js';
+import { addToList } from '../../core/lists.js';
 import { NO_NEIGHBOUR, RELIEF_TRIANGLE_SIZE, type Surface } from '../../nav/mesh/surface.js';
 import type { TileCorner } from '../../nav/surface/baking.js';
 import { buildSurface } from '../../nav/surface/build-surface.js';
@@ -87,8 +89,7 @@ function borderEdgesOf(
       const ends = vertices[VECTOR_SIZE * from + axis] < vertices[VECTOR_SIZE * to + axis] ? [from, to] : [to, from];
       const span = ends.map((vertex) => vertices[VECTOR_SIZE * vertex + axis]);
       const side = axis === 0 ? `${column} ${cell} x` : `${cell} ${row} y`;
-      if (!sides.has(side)) sides.set(side, []);
-      sides.get(side)?.push({ tile, surface, polygon, corner, axis, ends, span });
+      addToList(sides, side, { tile, surface, polygon, corner, axis, ends, span });
     }
   }
   return sides;

@@ -2,6 +2,7 @@
 
 import { sharedArray } from '../../core/arrays.js';
 import { CallError } from '../../core/errors.js';
+import { lengthOf } from '../../core/geometry.js';
 import { LIMITS } from '../../core/limits.js';
 import { FLOAT32_ERROR, isAtMost } from '../../core/rounding.js';
 import { HEX_DIRECTIONS, type HexLayout, hexNeighbour } from '../../nav/hex/hex-layout.js';
@@ -97,6 +98,6 @@ function riseMeter({ width, height, levels }: HeightSamples, hex?: HexLayout): (
     }
     const across = Math.max(step(level, x - 1, y), step(level, x + 1, y));
     const down = Math.max(step(level, x, y - 1), step(level, x, y + 1));
-    return Math.sqrt(across * across + down * down);
+    return lengthOf(across, down);
   };
 }

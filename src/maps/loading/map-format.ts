@@ -1,9 +1,9 @@
 // Which format a file has: the one that the call gives, or that its name or its content shows.
 
-import { extname } from 'node:path';
 import { CallError, quote } from '../../core/errors.js';
 import { tryDecodeText } from '../../core/text.js';
 import { MAP_FORMATS, type MapFormat } from '../../protocol/maps.js';
+import { extensionOf } from '../formats/file-names.js';
 import { BUILT_IN_LEGEND } from '../formats/legend.js';
 import { splitLines } from '../formats/text/text.js';
 import type { MapFiles } from './folder-files.js';
@@ -61,7 +61,7 @@ const SAMPLE_ROW_LETTERS = 200;
 
 /** Without reading the file. */
 export function formatOf(params: LoadParams): MapFormat | undefined {
-  const extension = extensionOf(params);
+  const extension = extensionOf(sourceName(params));
   return params.format ?? MAP_FORMATS.find((format) => format === extension) ?? VAGUE_EXTENSIONS.get(extension);
 }
 
@@ -69,7 +69,7 @@ export function formatOf(params: LoadParams): MapFormat | undefined {
 export function withFormat(params: LoadParams, settings: MapFiles): LoadParams {
   if (params.format || (params.file ?? params.data) === undefined) return params;
   const byName = formatOf(params);
-  if (byName && !VAGUE_EXTENSIONS.has(extensionOf(params))) return { ...params, format: byName };
+  if (byName && !VAGUE_EXTENSIONS.has(extensionOf(sourceName(params)))) return { ...params, format: byName };
   const bytes = sourceBytes(params, settings);
   const format = bytes.length > 0 && (formatOfContent(bytes, params) ?? byName);
   if (format) return { ...params, format };
@@ -82,10 +82,6 @@ export function withFormat(params: LoadParams, settings: MapFiles): LoadParams {
     'badMap',
     `${label} is ${what ?? `not of a kind that can be read${hint}`}. The kinds are ${kinds}`,
   );
-}
-
-function extensionOf(params: LoadParams): string {
-  return extname(sourceName(params)).slice(1).toLowerCase();
 }
 
 function openingOf(bytes: Uint8Array): string {

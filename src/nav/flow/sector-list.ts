@@ -3,7 +3,7 @@ import type { Cells } from '../grid/cells.js';
 import { cellX, cellY } from '../grid/directions.js';
 import type { Polyline } from '../polyline.js';
 
-export const NO_ENTRY = -1;
+const NO_ENTRY = -1;
 
 export class SectorList {
   readonly sectors: number[] = [];

@@ -1,6 +1,8 @@
 // The pieces that a world will have once all its edits are in effect, and the jobs that those edits need.
+
 import type { Box } from '../../core/geometry.js';
 import { LIMITS, type Limits } from '../../core/limits.js';
+import { addToSet, deleteFromSet } from '../../core/lists.js';
 import type { MapTransform } from '../map-transform.js';
 import { columnOfTile, MAX_TILE_INDEX, rowOfTile, type TileLattice, tileKey, tileRange } from '../mesh/new-ground.js';
 import type { Surface } from '../mesh/surface.js';
@@ -109,20 +111,15 @@ export class GeometryPlan {
   }
 
   add(piece: GeometryPiece): void {
-    const { piecesByTile } = this;
     this.pieces.set(piece.id, piece);
     this.triangleCount += triangleCountOf(piece);
-    for (const key of this.tilesOf(piece)) piecesByTile.set(key, (piecesByTile.get(key) ?? new Set()).add(piece));
+    for (const key of this.tilesOf(piece)) addToSet(this.piecesByTile, key, piece);
   }
 
   remove(piece: GeometryPiece): void {
-    const { piecesByTile } = this;
     this.pieces.delete(piece.id);
     this.triangleCount -= triangleCountOf(piece);
-    for (const key of this.tilesOf(piece)) {
-      piecesByTile.get(key)?.delete(piece);
-      if (piecesByTile.get(key)?.size === 0) piecesByTile.delete(key);
-    }
+    for (const key of this.tilesOf(piece)) deleteFromSet(this.piecesByTile, key, piece);
   }
 
   /** Undefined for a tile that no piece bears on. */

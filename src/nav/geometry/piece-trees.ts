@@ -43,7 +43,7 @@ export interface BuiltPieceTrees {
 
 /** A piece's words start with the lengths of its arrays, which follow in this order. */
 const HEADER = { vertices: 0, triangles: 1, links: 2, words: 4 } as const;
-/** Room for some dozens of houses. */
+/** Enough for some dozens of houses. */
 const MIN_WORDS = 1 << 16;
 const NO_SHAPE = new Uint8Array(0);
 

@@ -1,6 +1,7 @@
 // Positions sorted into squares, to find those near a point. It is plain data in shared memory.
-import { sharedArray } from '../../core/arrays.js';
+
 import { type Box, clamp } from '../../core/geometry.js';
+import { type Groups, groupBy } from '../../core/groups.js';
 import { VECTOR_SIZE } from '../vector.js';
 
 export interface Buckets {
@@ -12,23 +13,7 @@ export interface Buckets {
   readonly groups: Groups;
 }
 
-/** Numbers by key. Those of key `k` are `members` from `starts[k]` to before `starts[k + 1]`, in the order given. */
-export interface Groups {
-  readonly starts: Int32Array;
-  readonly members: Int32Array;
-}
-
 const POSITIONS_PER_BUCKET = 2;
-
-/** Groups the numbers below `count`. One whose key is negative is left out. */
-export function groupBy(count: number, keyCount: number, keyOf: (member: number) => number): Groups {
-  const starts = sharedArray(Int32Array, keyCount + 1);
-  for (let member = 0; member < count; member++) if (keyOf(member) >= 0) starts[keyOf(member)]++;
-  for (let key = 1; key <= keyCount; key++) starts[key] += starts[key - 1];
-  const members = sharedArray(Int32Array, starts[keyCount]);
-  for (let member = count - 1; member >= 0; member--) if (keyOf(member) >= 0) members[--starts[keyOf(member)]] = member;
-  return { starts, members };
-}
 
 export function bucketPositions(positions: Float64Array): Buckets {
   const count = positions.length / VECTOR_SIZE;

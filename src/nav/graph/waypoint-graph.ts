@@ -1,8 +1,10 @@
 // A waypoint graph as frozen data. An edit makes a new version, so a job keeps the one that it was given.
+
 import { sharedCopy } from '../../core/arrays.js';
+import { type Groups, groupBy } from '../../core/groups.js';
 import { nextSerial } from '../obstacles/versions.js';
 import { VECTOR_SIZE, Vector3 } from '../vector.js';
-import { type Buckets, bucketPositions, type Groups, groupBy } from './buckets.js';
+import { type Buckets, bucketPositions } from './buckets.js';
 
 /** Nodes and edges, each known by its index. */
 export interface GraphParts {

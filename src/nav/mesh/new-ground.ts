@@ -48,7 +48,7 @@ export const POLYGON_RECORD = {
   words: 22,
 } as const;
 
-/** A key has room for the tiles this far from the first, on each side. */
+/** A key can name the tiles this far from the first, on each side. */
 export const MAX_TILE_INDEX = 30_000;
 const KEYS_PER_ROW = 1 << 16;
 /** A polygon is found this far beyond its bounds, so that a point on an edge finds it. */

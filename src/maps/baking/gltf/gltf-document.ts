@@ -8,7 +8,7 @@ import {
   KHRMeshQuantization,
 } from '@gltf-transform/extensions';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { CallError, messageOf, quote } from '../../../core/errors.js';
+import { CallError, located, messageOf, quote } from '../../../core/errors.js';
 import { decodeText } from '../../../core/text.js';
 import { checkJsonSize } from '../../formats/json.js';
 import { DRACO, gltfFault, type Outline, readOutline } from './gltf-outline.js';
@@ -115,7 +115,7 @@ function readUri(part: string, uri: string, readSibling: ReadSibling): Uint8Arra
   try {
     return readSibling(path);
   } catch (error) {
-    if (error instanceof CallError) throw new CallError(error.code, `glTF ${part}: ${error.detail}`);
+    if (error instanceof CallError) throw located(`glTF ${part}`, error);
     throw gltfFault(part, `${quote(path)} cannot be read (${messageOf(error)})`);
   }
 }

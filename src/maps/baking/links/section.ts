@@ -1,5 +1,6 @@
 // A vertical slice of the level along a line, cut into columns that each list the heights that its triangles take up.
 
+import { clamp } from '../../../core/geometry.js';
 import { someItemNear } from '../../../nav/sight/bvh.js';
 import type { TriangleBvh } from '../../../nav/sight/triangle-bvh.js';
 import { pointBetween, type Triple } from '../face-geometry.js';
@@ -74,7 +75,7 @@ export class Section {
 
 /** That of an edge where, going from its first end, it is first in a column. */
 function heightWithin(from: Triple, to: Triple, column: number): number {
-  const along = Math.min(column + 1, Math.max(column, from[0]));
+  const along = clamp(from[0], column, column + 1);
   return along === from[0] ? from[2] : from[2] + ((to[2] - from[2]) * (along - from[0])) / (to[0] - from[0]);
 }
 

@@ -1,11 +1,13 @@
 // Puts the terrains and models of a scene file together as one soup of triangles.
-import { CallError, quote, within } from '../../../core/errors.js';
+
+import { CallError, located, quote, within } from '../../../core/errors.js';
 import type { Soup, TriangleSoup } from '../../../nav/mesh/soup.js';
 import { VECTOR_SIZE } from '../../../nav/vector.js';
 import { rotationBy } from '../../formats/affine.js';
+import { extensionOf } from '../../formats/file-names.js';
 import { type HeightSamples, readHeightSamples } from '../../formats/height-samples.js';
 import { checkLevelSize, toTriangles } from '../level.js';
-import { extensionOf, type Place, parseScene, type Terrain } from './scene-file.js';
+import { type Place, parseScene, type Terrain } from './scene-file.js';
 import { terrainTriangles } from './terrain.js';
 
 export { WATER_MATERIAL } from './terrain.js';
@@ -73,9 +75,7 @@ async function readModel(file: string, name: string, readers: SceneReaders): Pro
   try {
     return toTriangles(await readers.readModel(readers.readFile(file), extensionOf(file), file));
   } catch (error) {
-    return within(name, () => {
-      throw error;
-    });
+    throw located(name, error);
   }
 }
 

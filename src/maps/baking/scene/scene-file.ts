@@ -1,8 +1,9 @@
 // The .mfscene file, which docs/concepts/ground/large-zones.md explains: height maps and models, and where each stands.
-import { extname } from 'node:path';
+
 import { z } from 'zod';
 import { decodeText } from '../../../core/text.js';
 import { coordinate, positive } from '../../../protocol/fields.js';
+import { extensionOf } from '../../formats/file-names.js';
 import { checkShape, listOf, parseJson } from '../../formats/json.js';
 
 const triple = z.tuple([coordinate, coordinate, coordinate]);
@@ -54,10 +55,6 @@ export type Place = z.output<typeof place>;
 
 export function parseScene(bytes: Uint8Array): Scene {
   return checkShape(scene, parseJson(decodeText(bytes)));
-}
-
-export function extensionOf(file: string): string {
-  return extname(file).slice(1).toLowerCase();
 }
 
 function fileOf(...extensions: string[]): z.ZodString {

@@ -1,4 +1,6 @@
 // Which cells a shape overlaps, among squares or hexagons. Flat hexagons are handled with the axes swapped.
+import { clamp } from '../../../core/geometry.js';
+import { addToList } from '../../../core/lists.js';
 import { HEX_PITCH, HEX_SIDE, type HexLayout, hexShift, inLines } from '../../../nav/hex/hex-layout.js';
 import type { Pair } from '../affine.js';
 import type { CellBox, CellBudget } from '../canvas.js';
@@ -88,9 +90,7 @@ export class Coverer {
       for (let line = first; line <= last; line++) {
         const y = this.middleOf(line);
         if (fromY <= y === toY <= y) continue;
-        const row = crossings.get(line) ?? [];
-        crossings.set(line, row);
-        row.push(fromX + ((y - fromY) / (toY - fromY)) * (toX - fromX));
+        addToList(crossings, line, fromX + ((y - fromY) / (toY - fromY)) * (toX - fromX));
       }
     }
     for (const [line, row] of crossings) {
@@ -113,7 +113,7 @@ export class Coverer {
     const [runX, runY] = [to[0] - from[0], to[1] - from[1]];
     const [first, last] = this.linesBetween(Math.min(from[1], to[1]) - reach, Math.max(from[1], to[1]) + reach, window);
     const xAt = (y: number, otherwise: number): number =>
-      from[0] + runX * (Math.abs(runY) < TOUCH ? otherwise : Math.min(1, Math.max(0, (y - from[1]) / runY)));
+      from[0] + runX * (Math.abs(runY) < TOUCH ? otherwise : clamp((y - from[1]) / runY, 0, 1));
     for (let line = first; line <= last; line++) {
       const [y, start] = [this.middleOf(line), this.startOf(line)];
       const [one, other] = [xAt(y - reach, 0) - start, xAt(y + reach, 1) - start];

@@ -1,5 +1,6 @@
 // Tiled's XML in the shape of its JSON, so that one reader serves both. Nothing is checked here.
 
+import { addToList } from '../../../core/lists.js';
 import { checkPartCount } from '../file-limits.js';
 import { parseXml, type XmlElement } from '../xml.js';
 
@@ -19,8 +20,7 @@ export function fromXml(text: string): Part {
   const root = parseXml(text, ({ name, attributes: { gid = '0', points } }, parent) => {
     if (points) for (const _ of points.matchAll(/\S+/g)) checkPartCount(++pointCount);
     if (name !== 'tile' || (parent.name !== 'data' && parent.name !== 'chunk')) return false;
-    if (!listedTiles.has(parent)) listedTiles.set(parent, []);
-    listedTiles.get(parent)?.push(/^\s*\d+\s*$/.test(gid) ? Number(gid) : Number.NaN);
+    addToList(listedTiles, parent, /^\s*\d+\s*$/.test(gid) ? Number(gid) : Number.NaN);
     return true;
   });
   if (root.name === 'tileset') return { ...tilesetOf(root), type: 'tileset' };

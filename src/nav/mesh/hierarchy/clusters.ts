@@ -1,7 +1,9 @@
 // Parts a mesh into clusters: the polygons of one cell of a k-d tree that are joined within it, by portals or links.
-import { sharedArray, sharedCopy } from '../../../core/arrays.js';
+
+import { sharedCopy } from '../../../core/arrays.js';
 import { DisjointSets } from '../../../core/disjoint-sets.js';
 import type { Box } from '../../../core/geometry.js';
+import { groupBy } from '../../../core/groups.js';
 import { EDGE_PART, EDGE_WORDS, EDGES_BEGIN, EDGES_END, type Pieces } from '../block.js';
 import type { MapLinks } from '../links/map-links.js';
 
@@ -49,18 +51,8 @@ export function findClusters(
   });
   const { labels, count } = linked.label();
   const clusterOf = sharedCopy(groundOf.map((ground) => labels[ground]));
-  const { firsts: firstMembers, members } = groupBy(clusterOf, count);
+  const { starts: firstMembers, members } = groupBy(clusterOf.length, count, (polygon) => clusterOf[polygon]);
   return { clusters: { clusterOf, firstMembers, members }, cells: { boxes, cellOf, groundOf } };
-}
-
-/** Sorts the indexes of `keys` by their keys, which are below `count`. */
-export function groupBy(keys: Int32Array, count: number): { firsts: Int32Array; members: Int32Array } {
-  const firsts = sharedArray(Int32Array, count + 1);
-  for (const key of keys) firsts[key + 1]++;
-  for (let key = 0; key < count; key++) firsts[key + 1] += firsts[key];
-  const [next, members] = [firsts.slice(), sharedArray(Int32Array, keys.length)];
-  for (let index = 0; index < keys.length; index++) members[next[keys[index]]++] = index;
-  return { firsts, members };
 }
 
 /** Halves each cell across its longer side, so that cells are small where polygons are. */

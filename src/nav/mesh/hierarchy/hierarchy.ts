@@ -1,6 +1,8 @@
 // A coarse graph over a large mesh, after HPA*: the entrances of clusters, and the cost across a cluster between each two.
+
 import { sharedArray } from '../../../core/arrays.js';
 import { DisjointSets } from '../../../core/disjoint-sets.js';
+import { groupBy } from '../../../core/groups.js';
 import { Heap } from '../../../core/heap.js';
 import { VECTOR_SIZE } from '../../vector.js';
 import { MAX_LANDMARKS, type Pieces } from '../block.js';
@@ -8,7 +10,7 @@ import { ExitGraph } from '../exit-graph.js';
 import { measureLandmarks } from '../landmarks.js';
 import type { MeshLayer } from '../layer.js';
 import type { MapLinks } from '../links/map-links.js';
-import { type Clusters, findClusters, groupBy } from './clusters.js';
+import { type Clusters, findClusters } from './clusters.js';
 import { chooseEntrances, type Entrance } from './entrances.js';
 
 /** It is of the bare mesh. All its arrays are shared, and are by entrance unless they say otherwise. */
@@ -52,18 +54,16 @@ export function buildHierarchy(
 ): Hierarchy {
   const { clusters, cells } = findClusters(bare, links, clusterPolygons);
   const { clusterOf, firstMembers } = clusters;
+  const clusterCount = firstMembers.length - 1;
   const chosen = chooseEntrances(bare, links, cells);
-  const leaving = groupBy(
-    Int32Array.from(chosen, ({ fromPolygon }) => clusterOf[fromPolygon]),
-    firstMembers.length - 1,
-  );
+  const leaving = groupBy(chosen.length, clusterCount, (index) => clusterOf[chosen[index].fromPolygon]);
   const entrances = Array.from(leaving.members, (index) => chosen[index]);
   const [rows, positions] = [
     sharedArray(Int32Array, entrances.length + 1),
     sharedArray(Float32Array, entrances.length * VECTOR_SIZE),
   ];
   for (const [index, { toStep, toPolygon }] of entrances.entries()) {
-    rows[index + 1] = rows[index] + leaving.firsts[clusterOf[toPolygon] + 1] - leaving.firsts[clusterOf[toPolygon]];
+    rows[index + 1] = rows[index] + leaving.starts[clusterOf[toPolygon] + 1] - leaving.starts[clusterOf[toPolygon]];
     const [numbers, at] = toStep < 0 ? [(links as MapLinks).positions, ~toStep * VECTOR_SIZE] : [bare.floats, toStep];
     positions.set(numbers.subarray(at, at + VECTOR_SIZE), index * VECTOR_SIZE);
   }
@@ -72,16 +72,13 @@ export function buildHierarchy(
     for (const [index, entrance] of entrances.entries()) values[index] = entrance[key];
     return values;
   };
-  const entering = groupBy(
-    Int32Array.from(entrances, ({ toPolygon }) => clusterOf[toPolygon]),
-    firstMembers.length - 1,
-  );
+  const entering = groupBy(entrances.length, clusterCount, (index) => clusterOf[entrances[index].toPolygon]);
   const hierarchy: Hierarchy = {
     ...clusters,
     side: Math.sqrt(((areasUpTo.at(-1) ?? 0) * clusterPolygons) / areasUpTo.length),
     bareTable: bare.table,
-    firstEntrances: leaving.firsts,
-    firstEntering: entering.firsts,
+    firstEntrances: leaving.starts,
+    firstEntering: entering.starts,
     entering: entering.members,
     fromSteps: column('fromStep'),
     fromPolygons: column('fromPolygon'),

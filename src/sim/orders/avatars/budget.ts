@@ -8,14 +8,14 @@ export function slowedSpeedOf({ agents: { columns } }: OrdersContext, slot: numb
   return columns.speed[slot] * (1 - columns.slowing[slot]);
 }
 
-export function greatestLeadOf(world: OrdersContext, slot: number): number {
+export function maxLeadOf(world: OrdersContext, slot: number): number {
   const { speed, slowing } = world.agents.columns;
   return slowing[slot] === 1 ? 0 : speed[slot] * (toleranceOf(world).seconds + 1 / world.settings.tickRate);
 }
 
 /** The effort that it has left. */
 export function budgetOf(world: OrdersContext, slot: number): number {
-  return Math.max(0, greatestLeadOf(world, slot) - (world.avatars.get(slot) as Avatar).lead);
+  return Math.max(0, maxLeadOf(world, slot) - (world.avatars.get(slot) as Avatar).lead);
 }
 
 /** For an input that wanted more than the budget. */

@@ -6,7 +6,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import { VolumeTerrain } from '../../../nav/volume/volume-terrain.js';
 import { toleranceOf } from '../../state/settings.js';
 import type { OrdersContext } from '../system.js';
-import { budgetOf, greatestLeadOf, shortOfBudget, slowedSpeedOf } from './budget.js';
+import { budgetOf, maxLeadOf, shortOfBudget, slowedSpeedOf } from './budget.js';
 import type { Outcome, Push } from './input.js';
 
 /** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
@@ -104,7 +104,7 @@ function extend(
     (to.height - from.height) / length,
   ];
   const isSlowed = slowedByCost[slot] === 1;
-  const longest = isSlowed ? Math.max(STEP_OVER_COSTS, greatestLeadOf(world, slot) / MAX_STEPS) : Infinity;
+  const longest = isSlowed ? Math.max(STEP_OVER_COSTS, maxLeadOf(world, slot) / MAX_STEPS) : Infinity;
   let [effortLeft, distanceLeft] = [effort, distance];
   for (let count = 0; count < MAX_STEPS && effortLeft > 0 && distanceLeft > 0; count++) {
     const cost = isSlowed ? terrain.costAt(at) : 1;

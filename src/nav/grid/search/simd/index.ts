@@ -32,7 +32,7 @@ const IMPROVEMENT_BYTES: usize = 16;
 
 let nodes: usize = 0;
 let nodesEnd: usize = 0;
-/** How many nodes, and items of the open list, there is room for, and how many offers have been made. */
+/** The capacities for nodes and for items of the open list, and how many offers have been made. */
 let capacity: usize = 0;
 let offers: usize = 0;
 let expanded = 0;
@@ -148,7 +148,7 @@ function offer(node: usize, cost: i64, parent: i32, arrival: i32): void {
   offers++;
 }
 
-/** Makes room for `count` more offers. Every node but the goal's has had one. */
+/** Reserves memory for `count` more offers. Every node but the goal's has had one. */
 function reserve(count: usize): void {
   if (offers + count + 2 <= capacity) return;
   capacity = max(INITIAL_CAPACITY, 2 * (offers + count + 2));
