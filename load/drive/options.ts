@@ -25,6 +25,7 @@ export interface Options {
   size: number;
   workers?: number;
   format?: 'compact' | 'packed';
+  way?: 'socket' | 'json' | 'cluster';
   out: string;
 }
 
@@ -65,6 +66,13 @@ export function readOptions(): Options {
     .option('--workers <count>', "the server's worker threads (default: its own)", within(WORKERS, 'whole number'))
     .addOption(
       new Option('--format <name>', "of the players' streams in mmo (default: compact)").choices(['compact', 'packed']),
+    )
+    .addOption(
+      new Option('--way <name>', 'by which the calls of stalls go (default: socket)').choices([
+        'socket',
+        'json',
+        'cluster',
+      ]),
     )
     .option('--out <folder>', "where a game's page of charts goes (default: reports)")
     .parse();

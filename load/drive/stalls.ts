@@ -1,27 +1,58 @@
 // How long the largest calls keep the server from everything else, as a health check sees it.
 import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
 import { createConnection } from 'node:net';
-import type { Method, Params } from '../../src/client/index.js';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect, type Method, type Params } from '../../src/client/index.js';
 import { LIMITS } from '../../src/core/limits.js';
 import { MessageReader, NO_LIMITS } from '../../src/protocol/framing.js';
+import { jsonOf } from '../../src/protocol/json.js';
 import { table } from '../table.js';
 import { insist } from './checks.js';
 import { packr, REQUEST } from './messages.js';
-import type { Rig } from './scenarios.js';
+import type { Options } from './options.js';
+import type { Sandbox } from './sandbox.js';
+import { loadScene, type Rig } from './scenarios.js';
 import { MAP, WORLD } from './scene.js';
+import { type Server, startNats, startServer } from './servers.js';
 
 /** A reply that begins so is an array of four: the type, the id 0, and no error. */
 const SUCCESS = Buffer.from([0x94, 1, 0, 0xc0]);
+const UPLOAD_BYTES = 4 * 1024 * 1024;
+const NODES = ['gateway', 'first', 'second'];
 const MILLISECONDS_BETWEEN_CHECKS = 2;
 
-export async function measureStalls({ client, server, scene }: Rig): Promise<string> {
+/** Encodes a call, and returns what sends it. The reply is not decoded, or the driver's own pause would count. */
+type Sender = (server: Server, method: Method, params: object) => () => Promise<void>;
+
+export async function measureStalls(
+  alone: Rig,
+  sandbox: Sandbox,
+  { way = 'socket', workers }: Options,
+): Promise<string> {
+  const servers = way === 'cluster' ? await startNodes(sandbox, workers) : [alone.server];
+  const client = await connect({ socket: servers[0].socket });
+  const { scene } = alone;
   const world = WORLD;
   const { agents } = scene.army();
   const ids = agents.map(({ id }) => id);
   const rows = [['Call', 'items', 'takes ms', 'longest health check ms']];
   async function time<Name extends Method>(method: Name, items: number, params: Params<Name>): Promise<void> {
-    const times = await timeCall(server, packr.pack([REQUEST, 0, method, [params]]), method);
+    const times = await timeCall(servers, (way === 'json' ? asJson : onSocket)(servers[0], method, params));
     rows.push([method, ...[items, ...times].map((value) => Math.round(value).toLocaleString('en-US'))]);
+  }
+  async function restore(from: string, to: string): Promise<void> {
+    const { data } = await client.call('world.snapshot', { world: from });
+    if (way !== 'json') return time('world.restore', length, { world: to, data });
+    // One text is parsed in one go, so JSON sends a large snapshot in parts.
+    for (let offset = 0; offset < data.length; offset += UPLOAD_BYTES)
+      await client.call('world.upload', { world: to, offset, data: data.subarray(offset, offset + UPLOAD_BYTES) });
+    return time('world.restore', length, { world: to });
+  }
+  if (way === 'cluster') {
+    await client.call('cluster.drain', { node: NODES[0] });
+    await loadScene({ ...alone, client });
   }
   const { length } = agents;
   const obstacles = agents.slice(0, LIMITS.obstacles / 10).map(({ id, at }) => ({ id, circle: { at, radius: 0.3 } }));
@@ -37,7 +68,7 @@ export async function measureStalls({ client, server, scene }: Rig): Promise<str
   await time('agents.explain', length, { world, ids });
   await time('world.hash', length, { world });
   await time('world.snapshot', length, { world });
-  await time('world.restore', length, { world: 'copy', data: (await client.call('world.snapshot', { world })).data });
+  await restore(world, 'copy');
   await time('agents.remove', length, { world: 'copy', ids });
   await time('agents.transfer', length, { world, toWorld: 'copy', agents });
   await time('avatars.input', length, {
@@ -46,31 +77,62 @@ export async function measureStalls({ client, server, scene }: Rig): Promise<str
   });
   await time('world.step', length, { world, ticks: 0 });
   await time('obstacles.add', obstacles.length, { world, obstacles });
+  await restore('copy', 'avatars');
+  await client.close();
   return table(rows);
 }
 
-/** The reply is not decoded, or the driver's own pause would count. */
-async function timeCall({ socket: path, url }: Rig['server'], request: Buffer, method: string): Promise<number[]> {
-  const socket = createConnection(path);
-  const reader = new MessageReader(NO_LIMITS);
-  await once(socket, 'connect');
+/** The first takes the calls and has no world. Each of the others gets one, so that a transfer is between nodes. */
+async function startNodes(sandbox: Sandbox, workers: number | undefined): Promise<Server[]> {
+  const url = await startNats(sandbox);
+  return Promise.all(NODES.map((name) => startServer(sandbox, workers, ['--nats', url, '--node-name', name])));
+}
+
+const onSocket: Sender = (server, method, params) => {
+  const message = packr.pack([REQUEST, 0, method, [params]]);
+  return async () => {
+    const socket = createConnection(server.socket);
+    const reader = new MessageReader(NO_LIMITS);
+    socket.write(message);
+    let reply: Buffer | undefined;
+    for await (const chunk of socket) {
+      reader.push(chunk);
+      reply = reader.next();
+      if (reply) break;
+    }
+    insist(
+      reply?.subarray(0, SUCCESS.length).equals(SUCCESS) === true,
+      `${method} failed: ${reply?.toString('utf8', 4, 200)}`,
+    );
+  };
+};
+
+const asJson: Sender = ({ url }, method, params) => {
+  const body = Buffer.from(jsonOf(params));
+  return async () => {
+    const options = { method: 'POST', headers: { 'content-type': 'application/json' }, agent: false };
+    const [response] = (await once(request(`${url}/rpc/${method}`, options).end(body), 'response')) as [
+      IncomingMessage,
+    ];
+    if (response.statusCode !== 200) throw new Error(`${method} failed: ${await text(response)}`);
+    await once(response.resume(), 'end');
+  };
+};
+
+/** Gives how long the call takes, and the longest that any of the servers meanwhile takes over a health check. */
+async function timeCall(servers: readonly Server[], send: () => Promise<void>): Promise<number[]> {
+  let [takes, longest] = [0, 0];
   const sentAt = performance.now();
-  let reply: Buffer | undefined;
-  let takes = 0;
-  socket.on('data', (chunk: Buffer) => {
-    reader.push(chunk);
-    reply = reader.next();
+  const poll = async ({ url }: Server): Promise<void> => {
+    for (; takes === 0; await sleep(MILLISECONDS_BETWEEN_CHECKS)) {
+      const askedAt = performance.now();
+      await (await fetch(`${url}/healthz`)).text();
+      longest = Math.max(longest, performance.now() - askedAt);
+    }
+  };
+  const answered = send().finally(() => {
     takes = performance.now() - sentAt;
   });
-  socket.write(request);
-  let longest = 0;
-  while (reply === undefined) {
-    const askedAt = performance.now();
-    await (await fetch(`${url}/healthz`)).text();
-    longest = Math.max(longest, performance.now() - askedAt);
-    await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_CHECKS));
-  }
-  socket.destroy();
-  insist(reply.subarray(0, SUCCESS.length).equals(SUCCESS), `${method} failed: ${reply.toString('utf8', 4, 200)}`);
+  await Promise.all([answered, ...servers.map(poll)]);
   return [takes, longest];
 }

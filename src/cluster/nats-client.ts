@@ -7,6 +7,7 @@ import {
 } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { CallError, messageOf } from '../core/errors.js';
+import { runToEnd, type Steps } from '../core/steps.js';
 import type { NatsSettings } from '../server/config/cluster-settings.js';
 import { StartError } from '../server/config/start-error.js';
 import { credentialsOf, urlsOf } from './credentials.js';
@@ -104,9 +105,16 @@ export class NatsClient {
 
   /** It is dropped if the connection is down. */
   send(subject: string, bytes: Uint8Array, reply?: string): void {
-    if (!this.isUp) return;
+    if (bytes.length > this.partBytes) runToEnd(this.sendInSteps(subject, bytes, reply));
+    else if (this.isUp) this.connection.publish(subject, bytes, { reply });
+  }
+
+  /** Other messages may pass between its parts, so none of those may have the same subject and reply subject. */
+  *sendInSteps(subject: string, bytes: Uint8Array, reply?: string): Steps<void> {
     const parts = splitInParts(bytes, this.partBytes);
     for (const [index, part] of parts.entries()) {
+      if (index > 0) yield;
+      if (!this.isUp) return;
       const headers = parts.length > 1 ? headerOf(PART_HEADER, `${index + 1}/${parts.length}`) : undefined;
       this.connection.publish(subject, part, { reply, headers });
     }

@@ -3,6 +3,7 @@ import { CallError, quote } from '../core/errors.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
 import { checkerFor, checkInParts } from '../protocol/check.js';
 import { Encoded } from '../protocol/encoded.js';
+import { jsonInSteps } from '../protocol/json.js';
 import { encodeWholeInSteps, isLong, LONG } from '../protocol/long-values.js';
 import type { PositionMemory } from '../protocol/position-buffer.js';
 import type { WorldView } from '../sim/world/index.js';
@@ -189,6 +190,7 @@ export class Engine {
 
 /** A transport would encode a long result in one go. */
 function resultFor({ encoding }: Caller, result: unknown): unknown {
-  if (encoding !== 'msgpack' || result instanceof Encoded || !isLong(result)) return result;
+  if (encoding === undefined || result instanceof Encoded || !isLong(result)) return result;
+  if (encoding === 'json') return runSliced(jsonInSteps(result)).then((pieces) => new Encoded(pieces));
   return runSliced(encodeWholeInSteps(result)).then((bytes) => new Encoded([bytes]));
 }

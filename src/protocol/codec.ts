@@ -31,8 +31,13 @@ export function encode(value: unknown): Buffer {
   return bytes;
 }
 
+export interface Decoder {
+  one: typeof decode;
+  each: typeof decodeEach;
+}
+
 /** `int64AsType` says what a 64-bit integer becomes. */
-function decoderFor(int64AsType: 'number' | 'bigint'): { one: typeof decode; each: typeof decodeEach } {
+function decoderFor(int64AsType: 'number' | 'bigint'): Decoder {
   const toObjects = new Unpackr({ ...PLAIN, int64AsType });
   const toMaps = new Unpackr({ ...PLAIN, int64AsType, mapsAsObjects: false });
   return {
@@ -57,20 +62,20 @@ export function objectOf(pairs: unknown[][]): object {
   return Object.fromEntries(pairs);
 }
 
-const withNumbers = decoderFor('number');
-const withBigInts = decoderFor('bigint');
+export const WITH_NUMBERS = decoderFor('number');
+export const WITH_BIG_INTS = decoderFor('bigint');
 
 /** Takes one whole value that a `ValueScanner` has passed. A bin in the result is a view of `bytes`. */
 export function decode(bytes: Buffer): unknown {
-  return withNumbers.one(bytes);
+  return WITH_NUMBERS.one(bytes);
 }
 
 /** For a result that will be encoded again. Its 64-bit integers stay integers, where numbers would become floats. */
 export function decodeResult(bytes: Uint8Array): unknown {
-  return withBigInts.one(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  return WITH_BIG_INTS.one(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
 }
 
 /** Decodes values that lie one after another. If it throws, `take` has had those before the one at fault. */
 export function decodeEach(bytes: Buffer, take: (value: unknown, start: number, end: number) => void): void {
-  withNumbers.each(bytes, take);
+  WITH_NUMBERS.each(bytes, take);
 }

@@ -10,6 +10,10 @@ export class Encoded {
     this.encodedPieces = pieces;
   }
 
+  get length(): number {
+    return this.encodedPieces.reduce((sum, piece) => sum + piece.length, 0);
+  }
+
   /** One that another node has sent comes as a plain map. */
   static revive(result: unknown): unknown {
     const pieces = (result as Partial<Encoded> | null)?.encodedPieces;

@@ -2,15 +2,15 @@
 import { createHash } from 'node:crypto';
 import { isMap } from '../core/canonical.js';
 import { LEVELS_IN_STEPS, type Steps } from '../core/steps.js';
-import { decode, decodeEach, encode, objectOf } from './codec.js';
+import { type Decoder, encode, objectOf, WITH_NUMBERS } from './codec.js';
 import { headerAt, INCOMPLETE, NO_LIMITS, ValueScanner } from './framing.js';
 
 /** From about here, decoding, checking or encoding a value in one go would take over 10 ms. */
 export const LONG = { bytes: 1024 * 1024, items: 16_384, binBytes: 16 * 1024 * 1024 };
 
 /** About a millisecond of decoding, and of copying into fresh memory or hashing. */
-const DECODED_BYTES_PER_STEP = 64 * 1024;
-const COPIED_BYTES_PER_STEP = 1024 * 1024;
+export const DECODED_BYTES_PER_STEP = 64 * 1024;
+export const COPIED_BYTES_PER_STEP = 1024 * 1024;
 /** As many as have a header of one byte. */
 const SHORT_ITEMS = 15;
 /** From this size, bytes are not copied once more to be encoded. */
@@ -30,15 +30,21 @@ export function isLong(value: unknown): boolean {
   return false;
 }
 
-/** Gives what `decode` does, for one whole value that a `ValueScanner` has passed. */
-export function* decodeInSteps(bytes: Buffer): Steps<unknown> {
+/** Gives what the decoder does, for one whole value that a `ValueScanner` has passed. */
+export function* decodeInSteps(bytes: Buffer, decoder = WITH_NUMBERS): Steps<unknown> {
   const values: unknown[] = [];
-  yield* decodeValues(bytes, 0, 1, values);
+  yield* decodeValues(bytes, 0, 1, values, decoder);
   return values[0];
 }
 
 /** Adds `count` values that lie one after another to `values`, and returns where they end. */
-function* decodeValues(bytes: Buffer, first: number, count: number, values: unknown[]): Steps<number> {
+function* decodeValues(
+  bytes: Buffer,
+  first: number,
+  count: number,
+  values: unknown[],
+  decoder: Decoder,
+): Steps<number> {
   let start = first;
   while (values.length < count) {
     yield;
@@ -49,23 +55,23 @@ function* decodeValues(bytes: Buffer, first: number, count: number, values: unkn
       if (further === INCOMPLETE) break;
       end = further;
     }
-    if (end > 0) decodeEach(window.subarray(0, end), (value) => void values.push(value));
-    start = end > 0 ? start + end : yield* decodeLarge(bytes, start, values);
+    if (end > 0) decoder.each(window.subarray(0, end), (value) => void values.push(value));
+    start = end > 0 ? start + end : yield* decodeLarge(bytes, start, values, decoder);
   }
   return start;
 }
 
-function* decodeLarge(bytes: Buffer, start: number, values: unknown[]): Steps<number> {
+function* decodeLarge(bytes: Buffer, start: number, values: unknown[], decoder: Decoder): Steps<number> {
   const { holds, size, body } = headerAt(bytes, start);
   if (holds === 'bytes') {
     // A bin is not searched or copied, however large it is.
     values.push(
-      bytes[start] === BIN_32 ? bytes.subarray(body, body + size) : decode(bytes.subarray(start, body + size)),
+      bytes[start] === BIN_32 ? bytes.subarray(body, body + size) : decoder.one(bytes.subarray(start, body + size)),
     );
     return body + size;
   }
   const parts: unknown[] = [];
-  const end = yield* decodeValues(bytes, body, holds === 'pairs' ? 2 * size : size, parts);
+  const end = yield* decodeValues(bytes, body, holds === 'pairs' ? 2 * size : size, parts, decoder);
   values.push(holds === 'pairs' ? mapOf(parts) : parts);
   return end;
 }

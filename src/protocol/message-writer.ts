@@ -54,8 +54,8 @@ export class MessageWriter {
     this.#heldBytes += bytes.length;
   }
 
-  #addPieces(head: Buffer, { encodedPieces }: Encoded): number {
-    const size = encodedPieces.reduce((sum, piece) => sum + piece.length, head.length);
+  #addPieces(head: Buffer, { encodedPieces, length }: Encoded): number {
+    const size = head.length + length;
     this.#messages.push(head);
     for (const piece of encodedPieces) this.#messages.push(piece);
     this.#heldBytes += size;

@@ -43,9 +43,10 @@ it.each([
   ['journal', /--sync always( +[\d,]+ +\d+\.\d\d){3}/],
   ['stalls', /agents\.transfer +200( +[\d,]+){2}/],
   ['soak', /[1-9][\d,]* orders of an agent ended, each once/],
+  ['stalls --way json', /agents\.transfer +200( +[\d,]+){2}/],
 ])('runs %s', async (run, report) => {
   const [status, output, errors] = await outcome(
-    startLoad(run, '--seconds', run === 'soak' ? '2' : '0.1', ...SMALL).child,
+    startLoad(...run.split(' '), '--seconds', run === 'soak' ? '2' : '0.1', ...SMALL).child,
   );
   expect({ status, errors }).toEqual({ status: 0, errors: '' });
   expect(output).toMatch(report);

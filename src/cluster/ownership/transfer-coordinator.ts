@@ -59,7 +59,7 @@ export class TransferCoordinator {
   complete(departure: DepartureEntry): Promise<BatchResult> {
     const { hosted } = this.ownership;
     const complete = async (): Promise<BatchResult> => {
-      const transfer = hosted.transferOf(departure);
+      const transfer = await hosted.transferOf(departure);
       this.isWaiting = true;
       for (const enter of this.pendingArrivals) void enter();
       const answer = await this.deliver(departure, transfer).finally(() => {

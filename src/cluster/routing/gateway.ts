@@ -4,14 +4,18 @@ import {
   type HandlerResult,
   inOrder,
   messageFor,
+  messageInSteps,
   PendingResult,
   type RawMessage,
+  runSliced,
   splitKey,
+  splitKeyInSteps,
   THE_SERVER,
   worldsOf,
 } from '../../engine/cluster-port/index.js';
 import { CALLS, type Checked, isMethod, type Method } from '../../protocol/calls.js';
-import { checkerFor } from '../../protocol/check.js';
+import { checkerFor, checkInParts } from '../../protocol/check.js';
+import { isLong } from '../../protocol/long-values.js';
 import type { Service } from '../../server/service.js';
 import { requireSetUp } from '../ownership/startup-run.js';
 import { CLUSTER_CALLS, type GatewayContext, recoverKey } from './cluster-calls.js';
@@ -40,11 +44,15 @@ export class Gateway implements Service {
     if (method === 'hello') return { ...(engine.call(method, params, caller) as object), node: lease.node };
     if (!isMethod(method)) return engine.call(method, params);
     const session = this.sessionOf(caller);
-    if (method in CLUSTER_CALLS) return this.callCluster(session, method, this.check(method, params), caller);
+    if (method in CLUSTER_CALLS) return this.callCluster(session, method, params, caller);
     const { world } = params as Record<string, unknown>;
     if (!isName(world)) return engine.call(method, params, caller);
-    const forward = (): PendingResult<unknown> =>
-      new PendingResult(this.forward(session, world, method, params as object, sent));
+    const send = (message: RawMessage): PendingResult<unknown> =>
+      new PendingResult(this.forward(session, world, method, params as object, message));
+    const forward = (): HandlerResult<unknown> =>
+      sent === undefined && isLong(params)
+        ? runSliced(messageInSteps(method, params)).then(send)
+        : send(sent ?? messageFor(method, params));
     return session.queues.inWorld(world, () => this.requireSetUp([world], caller)?.then(forward) ?? forward());
   }
 
@@ -58,27 +66,31 @@ export class Gateway implements Service {
     world: string,
     method: Method,
     params: object,
-    sent: RawMessage | undefined,
+    { bytes, start, end }: RawMessage,
   ): Promise<unknown> {
-    const { bytes, start, end } = sent ?? messageFor(method, params);
     const isRepeatable = !CALLS[method].changes || ('requestKey' in params && typeof params.requestKey === 'string');
     return session
       .channelTo(world)
       .send({ id: undefined, method, args: [params], bytes, start, end }, isRepeatable)
-      .catch((error) => {
+      .catch(async (error) => {
         // A standalone server reports bad params before an unknown world.
-        if (error.code === 'unknownWorld') this.check(method, params);
+        if (error.code === 'unknownWorld') await runSliced(checkInParts(method, params).rest);
         throw error;
       });
   }
 
-  private callCluster(session: Session, method: Method, checked: Checked<Method>, caller: Caller): unknown {
+  private callCluster(session: Session, method: Method, unchecked: unknown, caller: Caller): unknown {
     const { context } = this;
-    const { params, idempotencyKey } = splitKey(method, checked);
-    const idempotent = idempotencyKey && new IdempotentCall(context.resources, idempotencyKey);
-    const perform = (): HandlerResult<unknown> =>
-      (CLUSTER_CALLS[method] as ClusterCall)(context, params, caller, idempotent);
+    const { head, rest } = isLong(unchecked)
+      ? checkInParts(method, unchecked)
+      : { head: this.checkers.get(method)?.(unchecked) as Checked<Method>, rest: undefined };
     const run = async (): Promise<unknown> => {
+      const { params, idempotencyKey } = rest
+        ? await runSliced(splitKeyInSteps(method, await runSliced(rest)))
+        : splitKey(method, head);
+      const idempotent = idempotencyKey && new IdempotentCall(context.resources, idempotencyKey);
+      const perform = (): HandlerResult<unknown> =>
+        (CLUSTER_CALLS[method] as ClusterCall)(context, params, caller, idempotent);
       const worlds = worldsOf(params, context.relays);
       await session.answeredBy(worlds);
       if (method !== 'world.destroy') await this.requireSetUp(worlds, caller);
@@ -86,11 +98,7 @@ export class Gateway implements Service {
       if (idempotent === undefined || method === 'agents.transfer') return perform();
       return idempotent.once(perform, () => recoverKey(context, method, params));
     };
-    return inOrder(session.queues, method, params, context.relays, run);
-  }
-
-  private check(method: Method, params: unknown): Checked<Method> {
-    return this.checkers.get(method)?.(params) as Checked<Method>;
+    return inOrder(session.queues, method, head, context.relays, run);
   }
 
   private sessionOf(caller: Caller): Session {

@@ -4,7 +4,12 @@ import type { Msg, Subscription } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { CallError, quote } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import type { Caller } from '../../engine/cluster-port/index.js';
+import type { Steps } from '../../core/steps.js';
+import { type Caller, CallQueues, PendingResult, runSliced } from '../../engine/cluster-port/index.js';
+import { encode } from '../../protocol/codec.js';
+import { Encoded } from '../../protocol/encoded.js';
+import { jsonInSteps } from '../../protocol/json.js';
+import { concatInSteps, decodeInSteps } from '../../protocol/long-values.js';
 import { decodeParams, type Encoding, JSON_ENCODING, MSGPACK_ENCODING } from '../../server/http/encodings.js';
 import { type Service, toCallError } from '../../server/service.js';
 import { nameOf, tokenOf } from '../name-tokens.js';
@@ -20,6 +25,8 @@ const INBOX = /^(_INBOX[^.]*|_R_)\./;
 const QUEUE = 'marchfield';
 /** NATS has no backpressure, so past this the answer is `busy`. */
 const CALLS_IN_FLIGHT = 16 * LIMITS.callsInFlight;
+/** A reply in MessagePack, up to its result. */
+const BEFORE_RESULT = Buffer.from(encode({ result: null }).subarray(0, -1));
 
 export class NatsRpc {
   private readonly nats: NatsClient;
@@ -62,10 +69,11 @@ export class NatsRpc {
   }
 
   private listen(subject: string, queue?: string, takes = (_: string): boolean => true): Subscription {
-    const caller: Caller = {};
+    // One for both encodings, which keeps all the calls in order.
+    const caller: Caller = { encoding: 'msgpack' };
+    const decoding = new CallQueues();
     const refuse = (error: unknown, message: Msg): void => {
-      if (takes(addressOf(message).method))
-        this.reply(message, encodingOf(message.data), { error: toCallError(error, this.log).message });
+      if (takes(addressOf(message).method)) this.refuse(message, encodingOf(message.data), error);
     };
     const refuseParts = (message: Msg): void => {
       if (queue === undefined || !message.headers?.has(PART_HEADER)) return;
@@ -79,7 +87,7 @@ export class NatsRpc {
       repliesTo: (reply) => this.isInbox(reply),
       maxBytes: LIMITS.messageBytes,
       take: (bytes, message) => {
-        if (takes(addressOf(message).method)) void this.answer(bytes, message, caller);
+        if (takes(addressOf(message).method)) void this.answer(bytes, message, caller, decoding);
       },
       notePart: refuseParts,
       refuse,
@@ -97,28 +105,47 @@ export class NatsRpc {
     return false;
   }
 
-  private async answer(bytes: Buffer, message: Msg, caller: Caller): Promise<void> {
+  /** The calls behind a long one wait in `decoding` until it has begun. */
+  private async answer(bytes: Buffer, message: Msg, caller: Caller, decoding: CallQueues): Promise<void> {
     const encoding = encodingOf(bytes);
     const { world, method } = addressOf(message);
-    try {
-      if (++this.inFlight > CALLS_IN_FLIGHT)
-        throw new CallError('busy', `${CALLS_IN_FLIGHT} calls from NATS are in flight on this node`);
-      const params = decodeParams(bytes, encoding, LIMITS);
+    const begin = (params: Record<string, unknown>): PendingResult<unknown> => {
       if (world !== undefined && (params.world ?? world) !== world)
         throw new CallError('badParams', `world: the subject is that of ${quote(world)}`);
       const isOfWorld = world !== undefined && !('subscription' in params);
-      this.reply(message, encoding, {
-        result: await this.service.call(method, isOfWorld ? { ...params, world } : params, caller),
+      return new PendingResult(
+        Promise.resolve(this.service.call(method, isOfWorld ? { ...params, world } : params, caller)),
+      );
+    };
+    try {
+      if (++this.inFlight > CALLS_IN_FLIGHT)
+        throw new CallError('busy', `${CALLS_IN_FLIGHT} calls from NATS are in flight on this node`);
+      const result = await decoding.inWorld('', () => {
+        const params = decodeParams(bytes, encoding, LIMITS);
+        return params instanceof Promise ? params.then(begin) : begin(params);
       });
+      if (!message.reply) return;
+      if (result instanceof Encoded) await runSliced(this.replyInSteps(message.reply, encoding, result));
+      else this.nats.send(message.reply, encoding.encode({ result }));
     } catch (error) {
-      this.reply(message, encoding, { error: toCallError(error, this.log).message });
+      this.refuse(message, encoding, error);
     } finally {
       this.inFlight--;
     }
   }
 
-  private reply({ reply }: Msg, encoding: Encoding, body: object): void {
-    if (reply) this.nats.send(reply, encoding.encode(body));
+  private *replyInSteps(reply: string, encoding: Encoding, { encodedPieces }: Encoded): Steps<void> {
+    let body = yield* concatInSteps([BEFORE_RESULT, ...encodedPieces]);
+    if (encoding === JSON_ENCODING) {
+      const json = new Encoded(yield* jsonInSteps(yield* decodeInSteps(body)));
+      body = yield* concatInSteps(encoding.piecesOf(json));
+    }
+    yield* this.nats.sendInSteps(reply, body);
+  }
+
+  private refuse({ reply }: Msg, encoding: Encoding, error: unknown): void {
+    const { message } = toCallError(error, this.log);
+    if (reply) this.nats.send(reply, encoding.encode({ error: message }));
   }
 }
 

@@ -2,7 +2,7 @@
 import { headers, type Msg, type MsgHdrs } from '@nats-io/transport-node';
 import { CallError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { overLimit } from '../../protocol/framing.js';
+import { Gatherer, overLimit } from '../../protocol/framing.js';
 
 /** Its value is such as `2/5`. */
 export const PART_HEADER = 'Marchfield-Part';
@@ -24,9 +24,9 @@ export function bufferOf({ buffer, byteOffset, length }: Uint8Array): Buffer {
 }
 
 interface Unfinished {
-  readonly parts: Uint8Array[];
+  readonly bytes: Gatherer;
   readonly expiry: NodeJS.Timeout;
-  bytes: number;
+  parts: number;
 }
 
 /** Puts together the messages of one subscription. */
@@ -47,30 +47,30 @@ export class Assembler {
     const [number, count] = label.split('/').map(Number);
     if (number === 1) this.begin(key);
     const held = this.unfinished.get(key);
-    if (held === undefined || number !== held.parts.length + 1 || !(number <= count)) {
+    if (held === undefined || number !== held.parts + 1 || !(number <= count)) {
       this.drop(key);
       throw new CallError('badMessage', `${PART_HEADER}: a part is missing, or they are not numbered 1/N to N/N`);
     }
-    held.parts.push(message.data);
-    held.bytes += message.data.length;
+    held.parts++;
+    held.bytes.add(bufferOf(message.data));
     this.heldBytes += message.data.length;
     const isOver = this.heldBytes > this.maxBytes;
     if (isOver || number === count) this.drop(key);
     if (isOver) throw overLimit('messageBytes', LIMITS);
-    return number === count ? Buffer.concat(held.parts) : undefined;
+    return number === count ? held.bytes.take() : undefined;
   }
 
   private begin(key: string): void {
     this.drop(key);
     const expiry = setTimeout(() => this.drop(key), 1000 * LIMITS.messageSeconds).unref();
-    this.unfinished.set(key, { parts: [], bytes: 0, expiry });
+    this.unfinished.set(key, { bytes: new Gatherer(), parts: 0, expiry });
   }
 
   private drop(key: string): void {
     const held = this.unfinished.get(key);
     if (held === undefined) return;
     clearTimeout(held.expiry);
-    this.heldBytes -= held.bytes;
+    this.heldBytes -= held.bytes.length;
     this.unfinished.delete(key);
   }
 }

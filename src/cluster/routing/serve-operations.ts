@@ -1,9 +1,17 @@
 // What a node does when another asks.
 
 import { CallError } from '../../core/errors.js';
-import { type EnginePort, unknownName } from '../../engine/cluster-port/index.js';
+import {
+  CallQueues,
+  type EnginePort,
+  type HandlerResult,
+  PendingResult,
+  unknownName,
+} from '../../engine/cluster-port/index.js';
 import { checkerFor } from '../../protocol/check.js';
-import { decodeValue, type Incoming, paramsOf, readMessage } from '../../server/rpc/message.js';
+import { LONG } from '../../protocol/long-values.js';
+import { decodeBulkRequest } from '../../server/rpc/bulk-queries.js';
+import { decodeLongValue, decodeValue, type Incoming, paramsOf, readMessage } from '../../server/rpc/message.js';
 import { type MigrationParts, migrate, placementOf } from '../ownership/migration.js';
 import type { Ownership } from '../ownership/ownership.js';
 import type { TransferCoordinator } from '../ownership/transfer-coordinator.js';
@@ -27,6 +35,8 @@ export interface NodeParts extends MigrationParts {
 
 export function operationsOf(parts: NodeParts): Operations {
   const { engine, owner, maps, feeds, broadcasts, coordinatorOf } = parts;
+  // A long call is decoded in time slices, and its caller's later calls to that world wait.
+  const decoding = new CallQueues();
   const inWorld = <Value>(world: string, work: (ownership: Ownership) => Value | Promise<Value>): Promise<Value> => {
     const ownership = owner.serving(world);
     return ownership.answer(() => work(ownership));
@@ -35,8 +45,14 @@ export function operationsOf(parts: NodeParts): Operations {
     call(request) {
       const ownership = owner.serving(request.world);
       const caller = ownership.admit(request);
-      const message = request.message instanceof Uint8Array ? incomingOf(bufferOf(request.message)) : request.message;
-      return ownership.answer(() => engine.call(message.method, paramsOf(message.args), caller, message));
+      const { message } = request;
+      const begin = (call: Incoming): PendingResult<unknown> =>
+        new PendingResult(Promise.resolve(engine.call(call.method, paramsOf(call.args), caller, call)));
+      const decodeAndBegin = (): HandlerResult<unknown> => {
+        const call = message instanceof Uint8Array ? incomingOf(bufferOf(message)) : message;
+        return call instanceof Promise ? call.then(begin) : begin(call);
+      };
+      return ownership.answer(() => decoding.inWorld(`${request.caller} ${request.world}`, decodeAndBegin));
     },
     worlds: () =>
       [...owner.ownerships.values()].filter(({ isServing }) => isServing).map(({ hosted }) => hosted.describe()),
@@ -57,13 +73,12 @@ export function operationsOf(parts: NodeParts): Operations {
 
     transfer: ({ world, toWorld, tickets, voucher }) =>
       inWorld(world, (ownership) => {
-        const given = tickets.map(({ id, at, newId, keepOrders }) => ({
-          id,
-          at,
-          newId: newId ?? id,
-          keepOrders: keepOrders === true,
-        }));
-        return coordinatorOf(ownership).depart(toWorld, given, voucher ?? undefined);
+        // Between nodes, what is absent comes as nil.
+        for (const item of tickets) {
+          item.newId ??= item.id;
+          item.keepOrders ??= false;
+        }
+        return coordinatorOf(ownership).depart(toWorld, tickets, voucher ?? undefined);
       }),
     async expect({ world, ...agents }) {
       const { hosted, stored } = owner.serving(world);
@@ -88,6 +103,10 @@ export function operationsOf(parts: NodeParts): Operations {
   };
 }
 
-function incomingOf(bytes: Buffer): Incoming {
-  return readMessage(decodeValue(bytes) as unknown[], bytes, 0, bytes.length);
+function incomingOf(bytes: Buffer): Incoming | Promise<Incoming> {
+  const read = (message: unknown): Incoming => readMessage(message as unknown[], bytes, 0, bytes.length);
+  const bulk = decodeBulkRequest(bytes);
+  return bulk === undefined && bytes.length > LONG.bytes
+    ? decodeLongValue(bytes).then(read)
+    : read(bulk ?? decodeValue(bytes));
 }

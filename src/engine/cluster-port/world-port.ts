@@ -2,6 +2,7 @@ import type { BatchResult } from '../../protocol/fields.js';
 import type { WorldInfo } from '../../protocol/worlds.js';
 import type { Context } from '../context.js';
 import type { IdempotencyKey } from '../dispatch/idempotency.js';
+import { betweenTicks } from '../dispatch/time-slicing.js';
 import { describeWorld } from '../handlers/results/describe-world.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { LoadedMap } from '../hosting/loaded-map.js';
@@ -130,8 +131,8 @@ export class WorldPort {
     return beginDeparture(this.context, this.hosted, plan);
   }
 
-  transferOf(departure: DepartureEntry): RemoteTransfer {
-    return remoteTransferOf(this.hosted, departure);
+  transferOf(departure: DepartureEntry): RemoteTransfer | Promise<RemoteTransfer> {
+    return betweenTicks(this.hosted, remoteTransferOf(this.hosted, departure));
   }
 
   endDeparture(departure: DepartureEntry, outcome: TransferOutcome): Promise<BatchResult> {

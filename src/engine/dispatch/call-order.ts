@@ -7,6 +7,9 @@ import { type CallQueues, type HandlerResult, queueOfMap, queueOfWorld } from '.
 const EVERY_QUEUE = '';
 const EVERY_WORLD = queueOfWorld('');
 
+/** Far more base64 than a snapshot's label takes. */
+const HEAD_CHARACTERS = 256 * 1024;
+
 interface Streams {
   worldOf(id: number): string | undefined;
 }
@@ -40,6 +43,10 @@ export function inOrder<Value>(
 function queuesOf(method: Method, params: Checked<Method>, streams: Streams): string[] {
   const maps = 'map' in params ? [params.map] : 'name' in params && !('world' in params) ? [params.name] : [];
   const snapshot = method === 'world.restore' && (params as Checked<typeof method>).data;
-  if (snapshot) maps.push(peekAtMapName(bytesFrom(snapshot)) ?? '');
+  if (snapshot) maps.push(peekAtMapName(headOf(snapshot)) ?? '');
   return [...worldsOf(params, streams).map(queueOfWorld), ...maps.map(queueOfMap)];
+}
+
+function headOf(snapshot: Uint8Array | string): Uint8Array {
+  return bytesFrom(typeof snapshot === 'string' ? snapshot.slice(0, HEAD_CHARACTERS) : snapshot);
 }

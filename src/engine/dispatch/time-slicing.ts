@@ -17,6 +17,12 @@ export async function runSliced<Value>(
   }
 }
 
+/** The same, but it gives the value at once if one slice is enough. */
+export function nowOrSliced<Value>(steps: Steps<Value>): Value | Promise<Value> {
+  const step = runSlice(steps, TIME_SLICE_MILLISECONDS);
+  return step.done ? step.value : nextTurn().then(() => runSliced(steps));
+}
+
 /**
  * Gives the value at once if one slice is enough. Otherwise the world waits, so that all the steps fall between two ticks.
  * Nothing is held after the last step: a promise that it returns may be waiting for a layer to be evicted.

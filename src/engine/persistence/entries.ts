@@ -92,7 +92,10 @@ export function headEntry(previousBytes = 0): Entry {
 export type Entry = z.output<typeof entry>;
 export type WorldEntry = Extract<Entry, { tick: number }>;
 /** As it is written. */
-export type NewEntry = WorldEntry | (Omit<TransferEntry, 'party'> & { party: ArrivalBatch | Uint8Array });
+export type NewEntry = WithStoredParty<WorldEntry>;
+type WithStoredParty<Each> = Each extends { party: unknown }
+  ? Omit<Each, 'party'> & { party: ArrivalBatch | Uint8Array }
+  : Each;
 export type Intent = z.output<typeof intent>;
 export type Arrival = z.output<typeof arrival>;
 export type DepartureEntry = z.output<typeof departure>;

@@ -1,10 +1,10 @@
 // A transfer between worlds whose journals fail apart, in three entries: departure, arrival, and departed.
 // The world that is left stands still from the first to the last. The other answers a repeat as it did the first time.
-import { CallError, type ErrorCode, type ItemError } from '../../core/errors.js';
-import { runToEnd } from '../../core/steps.js';
+import { CallError, type ErrorCode } from '../../core/errors.js';
+import { mapInSteps, runToEnd, type Steps } from '../../core/steps.js';
 import type { TransferResult } from '../../protocol/actions.js';
 import type { Context } from '../context.js';
-import { inSlices } from '../dispatch/time-slicing.js';
+import { batchInSteps, betweenTicks, inSlices } from '../dispatch/time-slicing.js';
 import { unknownAgent } from '../dispatch/wire.js';
 import type { HostedWorld } from '../hosting/hosted-world.js';
 import type { Arrival, DepartureEntry } from '../persistence/entries.js';
@@ -20,6 +20,7 @@ import {
   type TransferItem,
 } from './convert-agents.js';
 import { keepOrders } from './kept-orders.js';
+import { withStoredBatch } from './stored-batch.js';
 
 /** A message between nodes, so its keys are fixed. */
 export interface RemoteTransfer {
@@ -52,8 +53,8 @@ export function beginDeparture(
   return departure;
 }
 
-export function remoteTransferOf(from: HostedWorld, { number, tickets }: DepartureEntry): RemoteTransfer {
-  const travellers = tickets.map((item) => departingAgentOf(from, item));
+export function* remoteTransferOf(from: HostedWorld, { number, tickets }: DepartureEntry): Steps<RemoteTransfer> {
+  const travellers = yield* mapInSteps(tickets, (item) => departingAgentOf(from, item));
   const origin = originOf(from);
   const minds = new Set(travellers.map((departing) => departing?.mind?.name));
   return {
@@ -75,10 +76,9 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
   to.requireRunning();
   const batch: ArrivalBatch = { passengers: [], minds: [] };
   const newIds = new Map<number, number>();
-  const journalOutcome = (errors: ItemError[], refusal?: Arrival['refusal']): Arrival => {
-    const arrival = { from, errors, refusal, ...runToEnd(keepOrders(to, tickets, batch, newIds)) };
+  const journal = (arrival: Arrival, party: ArrivalBatch | Uint8Array): Arrival => {
     to.arrivals.set(from.id, arrival);
-    to.journal?.add({ type: 'arrival', tick: to.world.tick, party: batch, arrival });
+    to.journal?.add({ type: 'arrival', tick: to.world.tick, party, arrival });
     return arrival;
   };
   try {
@@ -86,7 +86,8 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
     await prepareFor(to, tickets, bodies, origin)?.ready;
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
-    return journalOutcome([], { code: error.code, detail: error.detail });
+    const refusal = { code: error.code, detail: error.detail };
+    return journal({ from, errors: [], refusal, ...runToEnd(keepOrders(to, tickets, batch, newIds)) }, batch);
   }
   to.requireRunning();
   const takeIn = (item: TransferItem, index: number): string | undefined => {
@@ -95,7 +96,14 @@ export async function arrive(context: Context, to: HostedWorld, transfer: Remote
       ? receive(to, item, departing, origin, batch, newIds)
       : unknownAgent(item.id);
   };
-  return inSlices(to, tickets, takeIn, journalOutcome);
+  function* takeAll(): Steps<Arrival | Promise<Arrival>> {
+    const errors = yield* batchInSteps(tickets, takeIn, (refused) => refused);
+    const arrival = { from, errors, ...(yield* keepOrders(to, tickets, batch, newIds)) };
+    return withStoredBatch(batch, [to], (party) => journal(arrival, party));
+  }
+  const arrived = betweenTicks(to, takeAll());
+  if (arrived instanceof Promise) to.holdClockUntil(arrived);
+  return arrived;
 }
 
 /** Removes those who have arrived, and returns the call's result or throws its refusal. */
@@ -105,7 +113,7 @@ export async function endDeparture(
   { errors, refusal, orders }: TransferOutcome,
 ): Promise<TransferResult> {
   const stayed = new Set(errors.map(({ index }) => index));
-  const ids = refusal ? [] : tickets.flatMap(({ id }, index) => (stayed.has(index) ? [] : id));
+  const ids = refusal ? [] : tickets.filter((_, index) => !stayed.has(index)).map(({ id }) => id);
   const result = { errors, ...(orders && { orders }) };
   const receipt = voucher && !refusal ? { voucher, result } : undefined;
   await inSlices(

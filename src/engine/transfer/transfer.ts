@@ -23,7 +23,7 @@ import {
   type TransferItem,
 } from './convert-agents.js';
 import { keepOrders } from './kept-orders.js';
-import { batchToStore } from './stored-batch.js';
+import { withStoredBatch } from './stored-batch.js';
 
 /** More than an agent takes in a journal, or the refusal of one, apart from its mind. */
 const AGENT_BYTES = 1024;
@@ -76,10 +76,7 @@ function* moveAgents(
   };
   const errors = yield* batchInSteps(items, transfer, (refused) => refused);
   const result = { errors, ...(yield* keepOrders(to, items, batch, newIds)) };
-  const stored = from.journal || to.journal ? batchToStore(batch) : batch;
-  const journal = (party: ArrivalBatch | Uint8Array): TransferResult =>
-    journalOutcome(from, to, party, idempotencyKey, result);
-  return stored instanceof Promise ? stored.then(journal) : journal(stored);
+  return withStoredBatch(batch, [from, to], (party) => journalOutcome(from, to, party, idempotencyKey, result));
 }
 
 function* maxBytesOf(from: HostedWorld, items: readonly TransferItem[]): Steps<number> {
@@ -109,8 +106,6 @@ function journalOutcome(
   idempotencyKey: IdempotencyKey | undefined,
   result: TransferResult,
 ): TransferResult {
-  // A stop may have closed the journals while the batch was deflated.
-  for (const hosted of [from, to]) hosted.requireAlive();
   const [leaving, arriving] = [from, to].map((hosted) => ({ id: hosted.id, transfers: ++hosted.transfers }));
   const receipt = idempotencyKey && { voucher: idempotencyKey, result };
   // Or a crash could leave the entry in one journal, and the other without the calls before it.

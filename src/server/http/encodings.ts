@@ -1,42 +1,56 @@
 // Params and results as JSON or MessagePack, for HTTP and for NATS requests.
 import { isMap } from '../../core/canonical.js';
 import { CallError } from '../../core/errors.js';
+import type { Steps } from '../../core/steps.js';
+import { runSliced } from '../../engine/dispatch/time-slicing.js';
 import { encode } from '../../protocol/codec.js';
 import { Encoded, type EncodingName } from '../../protocol/encoded.js';
 import { INCOMPLETE, type MessageLimits, ValueScanner } from '../../protocol/framing.js';
-import { requireUtf8, requireWellFormed } from '../../protocol/well-formed.js';
-import { decodeLongValue, decodeValue } from '../rpc/message.js';
-import { decodeJson, encodeJson, JsonScanner } from './json.js';
+import { concatInSteps, DECODED_BYTES_PER_STEP, LONG } from '../../protocol/long-values.js';
+import { requireUtf8 } from '../../protocol/well-formed.js';
+import { decodeInTurn, decodeLongValue, decodeValue } from '../rpc/message.js';
+import { decodeJsonParams, encodeJson, JsonScanner } from './json.js';
+import { decodeJsonInSteps } from './long-json.js';
 
 /** Reads one body: `scan` sees each chunk before it is kept, and `decode` all of them together. */
 export interface BodyDecoder {
   scan(chunk: Buffer): void;
   decode(bytes: Buffer): unknown;
-  /** The same in time slices, where the encoding allows that. */
-  decodeLong?(bytes: Buffer): Promise<unknown>;
+  /** The same in time slices. */
+  decodeLong(bytes: Buffer): Promise<unknown>;
 }
 
 export interface Encoding {
   readonly name: EncodingName;
   readonly contentType: string;
   encode(value: unknown): Buffer;
+  /** The body of a result that is encoded already. */
+  piecesOf(result: Encoded): readonly Uint8Array[];
   decoder(limits: MessageLimits): BodyDecoder;
 }
+
+const NEWLINE = Buffer.from('\n');
 
 export const JSON_ENCODING: Encoding = {
   name: 'json',
   contentType: 'application/json',
   encode: encodeJson,
+  piecesOf: ({ encodedPieces }) => [...encodedPieces, NEWLINE],
   decoder(limits) {
     const scanner = new JsonScanner(limits);
-    return { scan: (chunk) => scanner.scan(chunk), decode: decodeJsonParams };
+    return {
+      scan: (chunk) => scanner.scan(chunk),
+      decode: decodeJsonParams,
+      decodeLong: (bytes) => decodeInTurn(decodeJsonInSteps(bytes, scanner.runs)),
+    };
   },
 };
 
 export const MSGPACK_ENCODING: Encoding = {
   name: 'msgpack',
   contentType: 'application/msgpack',
-  encode: (value) => (value instanceof Encoded ? Buffer.concat(value.encodedPieces) : encode(value)),
+  encode,
+  piecesOf: ({ encodedPieces }) => encodedPieces,
   decoder(limits) {
     const scanner = new ValueScanner(limits);
     let end = INCOMPLETE;
@@ -56,25 +70,36 @@ export const MSGPACK_ENCODING: Encoding = {
   },
 };
 
-function decodeJsonParams(bytes: Buffer): unknown {
-  const params = decodeJson(bytes);
-  // Only an escape can give half of a surrogate pair.
-  if (bytes.includes('\\')) requireWellFormed(params, 'params');
-  return params;
+export function bodyOf(result: unknown, encoding: Encoding): Buffer | Promise<Buffer> {
+  if (!(result instanceof Encoded)) return encoding.encode(result);
+  const pieces = encoding.piecesOf(result);
+  return result.length > LONG.bytes ? runSliced(concatInSteps(pieces)) : Buffer.concat(pieces);
 }
 
+type Params = Record<string, unknown>;
+
 /** For a body that has come whole. */
-export function decodeParams(bytes: Buffer, encoding: Encoding, limits: MessageLimits): Record<string, unknown> {
+export function decodeParams(bytes: Buffer, encoding: Encoding, limits: MessageLimits): Params | Promise<Params> {
   const decoder = encoding.decoder(limits);
+  if (bytes.length > LONG.bytes) return runSliced(scanInSteps(bytes, decoder)).then(() => paramsIn(bytes, decoder));
   decoder.scan(bytes);
   return paramsIn(bytes, decoder);
 }
 
-export function paramsIn(bytes: Buffer, decoder: BodyDecoder): Record<string, unknown> {
+function* scanInSteps(bytes: Buffer, decoder: BodyDecoder): Steps<void> {
+  for (let at = 0; at < bytes.length; at += DECODED_BYTES_PER_STEP) {
+    decoder.scan(bytes.subarray(at, at + DECODED_BYTES_PER_STEP));
+    yield;
+  }
+}
+
+/** For a body that the decoder has scanned. */
+export function paramsIn(bytes: Buffer, decoder: BodyDecoder): Params | Promise<Params> {
+  if (bytes.length > LONG.bytes) return decoder.decodeLong(bytes).then(requireMap);
   return requireMap(bytes.length === 0 ? {} : decoder.decode(bytes));
 }
 
-export function requireMap(params: unknown): Record<string, unknown> {
+function requireMap(params: unknown): Params {
   if (!isMap(params)) throw new CallError('badParams', 'params: expected a map');
   return params;
 }

@@ -2,9 +2,8 @@
 import type { IncomingMessage } from 'node:http';
 import { CallError } from '../../core/errors.js';
 import { Gatherer, type MessageLimits, overLimit } from '../../protocol/framing.js';
-import { LONG } from '../../protocol/long-values.js';
 import type { InputReservation } from '../rpc/quota.js';
-import { type BodyDecoder, type Encoding, JSON_ENCODING, MSGPACK_ENCODING, paramsIn, requireMap } from './encodings.js';
+import { type BodyDecoder, type Encoding, JSON_ENCODING, MSGPACK_ENCODING, paramsIn } from './encodings.js';
 
 const ENCODINGS = new Map([
   ['application/json', JSON_ENCODING],
@@ -33,10 +32,7 @@ export async function readParams(
 ): Promise<object> {
   const decoder = encoding.decoder(limits);
   try {
-    const body = await readBody(request, decoder, limits, reservation);
-    return body.length > LONG.bytes && decoder.decodeLong
-      ? requireMap(await decoder.decodeLong(body))
-      : paramsIn(body, decoder);
+    return await paramsIn(await readBody(request, decoder, limits, reservation), decoder);
   } finally {
     reservation.resize(0);
   }

@@ -10,7 +10,7 @@ import type { SiteCheck } from '../auth/site-check.js';
 import { type Access, requireReading } from '../auth/tokens.js';
 import { InputReservation, Quota, SMALL_BYTES } from '../rpc/quota.js';
 import { type ServerContext, type Service, STARTING, STOPPING, toCallError } from '../service.js';
-import { JSON_ENCODING } from './encodings.js';
+import { bodyOf, JSON_ENCODING } from './encodings.js';
 import { encodingOf, readParams } from './http-body.js';
 import type { HttpPeer } from './http-peer.js';
 import { HttpRefusal, statusOf } from './http-status.js';
@@ -171,7 +171,7 @@ export class HttpRoutes {
       limits,
       new InputReservation(this.#guards.inputQuota, isReadOnly),
     );
-    const body = encoding.encode(await this.#run(method, params, peer, peer.callers[access][encoding.name]));
+    const body = await bodyOf(await this.#run(method, params, peer, peer.callers[access][encoding.name]), encoding);
     if (body.length > SMALL_BYTES && this.output.used > 0 && isRepeatable(method))
       this.output.require(body.length, isReadOnly);
     return { status: 200, headers: { 'content-type': encoding.contentType }, body };

@@ -1,6 +1,7 @@
 // The envelope of a MessagePack-RPC call.
 import { isMap } from '../../core/canonical.js';
 import { CallError, messageOf } from '../../core/errors.js';
+import type { Steps } from '../../core/steps.js';
 import type { RawMessage } from '../../engine/dispatch/caller.js';
 import { runSliced } from '../../engine/dispatch/time-slicing.js';
 import { decode, NOTIFICATION, REPLY, REQUEST } from '../../protocol/codec.js';
@@ -29,11 +30,16 @@ export function decodeValue(bytes: Buffer): unknown {
 /** Settles when the long values that have come so far are decoded. */
 let decoding: Promise<unknown> = Promise.resolve();
 
-/** The same in time slices. A value may take fifty times its bytes, so only one is decoded at a time. */
-export function decodeLongValue(bytes: Buffer): Promise<unknown> {
-  const value = decoding.then(() => runSliced(decodeInSteps(bytes)));
+/** A value may take fifty times its bytes, so only one long one is decoded at a time. */
+export function decodeInTurn(steps: Steps<unknown>): Promise<unknown> {
+  const value = decoding.then(() => runSliced(steps));
   decoding = Promise.allSettled([value]).then(() => {});
-  return value.catch((error) => Promise.reject(undecodable(error)));
+  return value;
+}
+
+/** `decodeValue` in time slices. */
+export function decodeLongValue(bytes: Buffer): Promise<unknown> {
+  return decodeInTurn(decodeInSteps(bytes)).catch((error) => Promise.reject(undecodable(error)));
 }
 
 export function undecodable(error: unknown): CallError {

@@ -1,5 +1,6 @@
 // A world that a fault has stopped can write nothing down, so no agent may cross into it or out of it.
 import { describe, expect, it } from 'vitest';
+import { runToEnd } from '../../../src/core/steps.js';
 import { Playback } from '../../../src/engine/persistence/playback.js';
 import { snapshotOf } from '../../../src/engine/persistence/snapshots/snapshot.js';
 import { arrive, remoteTransferOf } from '../../../src/engine/transfer/remote-transfer.js';
@@ -28,7 +29,9 @@ describe('a transfer and a stopped world', () => {
   it('gets no outcome from a stopped world on another node', async () => {
     const { context, from, to } = await twoWorlds();
     to.stop(new Error('a fault'));
-    await expect(arrive(context, to, remoteTransferOf(from, { number: 1, tickets }))).rejects.toThrow('is stopped');
+    await expect(arrive(context, to, runToEnd(remoteTransferOf(from, { number: 1, tickets })))).rejects.toThrow(
+      'is stopped',
+    );
     expect(to.arrivals.size).toBe(0);
     expect(to.world.agents.slotOf(1)).toBeUndefined();
   });
@@ -39,7 +42,7 @@ describe('a transfer and a stopped world', () => {
     await dungeon.call('world.destroy');
     const playback = await Playback.from(context, data);
     playback.hosted.stop(new Error('a fault'));
-    const transfer = remoteTransferOf(from, { number: 1, tickets });
+    const transfer = runToEnd(remoteTransferOf(from, { number: 1, tickets }));
     const arrival = { from: transfer.from, errors: [] };
     await playback.applyOrStop({ type: 'arrival', tick: 0, party: { passengers: [], minds: [] }, arrival });
     expect(await arrive(context, playback.hosted, transfer)).toEqual(arrival);
