@@ -223,6 +223,12 @@ export class Gatherer {
   /** Those that follow what is in the buffer. Copied together, they need no doubling. */
   #pieces: Buffer[] = [];
   #length = 0;
+  readonly #expectedBytes: number;
+
+  /** A very long message gets that much at once, which spares it the copies of doubling. */
+  constructor(expectedBytes = 0) {
+    this.#expectedBytes = expectedBytes;
+  }
 
   get length(): number {
     return this.#length;
@@ -232,8 +238,9 @@ export class Gatherer {
     this.#pieces.push(piece);
     this.#length += piece.length;
     const unjoined = this.#length - this.#joinedBytes;
-    if (unjoined > MAX_UNJOINED_BYTES || unjoined < LARGE_PIECE_BYTES * (this.#pieces.length - SPARE_PIECES))
-      this.#join(2 * this.#length);
+    if (unjoined > MAX_UNJOINED_BYTES)
+      this.#join(this.#expectedBytes >= this.#length ? this.#expectedBytes : 2 * this.#length);
+    else if (unjoined < LARGE_PIECE_BYTES * (this.#pieces.length - SPARE_PIECES)) this.#join(2 * this.#length);
   }
 
   /** Hands the bytes over for good: the next message gets memory of its own. */

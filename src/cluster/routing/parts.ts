@@ -45,7 +45,7 @@ export class Assembler {
     if (!label) return bufferOf(message.data);
     const key = `${message.subject} ${message.reply}`;
     const [number, count] = label.split('/').map(Number);
-    if (number === 1) this.begin(key);
+    if (number === 1) this.begin(key, Math.min(count * message.data.length, this.maxBytes));
     const held = this.unfinished.get(key);
     if (held === undefined || number !== held.parts + 1 || !(number <= count)) {
       this.drop(key);
@@ -60,10 +60,10 @@ export class Assembler {
     return number === count ? held.bytes.take() : undefined;
   }
 
-  private begin(key: string): void {
+  private begin(key: string, expectedBytes: number): void {
     this.drop(key);
     const expiry = setTimeout(() => this.drop(key), 1000 * LIMITS.messageSeconds).unref();
-    this.unfinished.set(key, { bytes: new Gatherer(), parts: 0, expiry });
+    this.unfinished.set(key, { bytes: new Gatherer(expectedBytes), parts: 0, expiry });
   }
 
   private drop(key: string): void {

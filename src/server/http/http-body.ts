@@ -45,7 +45,7 @@ function readBody(
   reservation: InputReservation,
 ): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    const body = new Gatherer();
+    const body = new Gatherer(Math.min(declaredBytes(request), limits.messageBytes));
     const take = (chunk: Buffer): void => {
       try {
         if (body.length + chunk.length > limits.messageBytes) throw overLimit('messageBytes', limits);
