@@ -1,13 +1,13 @@
 // Encodes messages. A long list of queries that hold only numbers and points is written in one plain loop.
 import { encode } from '../protocol/codec.js';
 import { wordOf } from '../protocol/list-cursor.js';
+import { TAGS } from '../protocol/tags.js';
 
 /** A shorter list is not worth it. */
 const MANY_QUERIES = 64;
 /** Those of the keys of a query whose value is a number or a point. */
 const KEYS = ['from', 'to', 'at', 'agent', 'radius', 'nearest'];
-/** MessagePack's first bytes. */
-const [FIXMAP, FIXARRAY, FLOAT_64, ARRAY_32] = [0x80, 0x90, 0xcb, 0xdd];
+const { FIXMAP, FIXARRAY, FLOAT_64, ARRAY_32 } = TAGS;
 const [FLOAT_BYTES, ARRAY_32_BYTES, MAX_AXES] = [9, 5, 3];
 
 type Query = Record<string, unknown>;

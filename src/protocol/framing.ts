@@ -1,5 +1,6 @@
 // From a stream of bytes to whole messages. There is no length prefix, so ends are found from the headers.
 import { CallError } from '../core/errors.js';
+import { TAGS } from './tags.js';
 
 export interface MessageLimits {
   readonly messageBytes: number;
@@ -37,30 +38,30 @@ function defineSized(firstTag: number, unit: number, sizeBytes: number[]): void 
 
 const below = (end: number): number[] => Array.from({ length: end }, (_, index) => index);
 
-defineFixed(0x00, BYTES, Array(128).fill(0)); // positive fixint
-defineFixed(0x80, PAIRS, below(16)); // fixmap
-defineFixed(0x90, ITEMS, below(16)); // fixarray
-defineFixed(0xa0, BYTES, below(32)); // fixstr
-defineFixed(0xc0, BYTES, [0]); // nil
-defineFixed(0xc2, BYTES, [0, 0]); // false, true
-defineSized(0xc4, BYTES, [1, 2, 4]); // bin
-defineFixed(0xca, BYTES, [4, 8, 1, 2, 4, 8, 1, 2, 4, 8]); // float, uint, int
-defineSized(0xd9, BYTES, [1, 2, 4]); // str
-defineSized(0xdc, ITEMS, [2, 4]); // array
-defineSized(0xde, PAIRS, [2, 4]); // map
-defineFixed(0xe0, BYTES, Array(32).fill(0)); // negative fixint
+defineFixed(0, BYTES, Array(128).fill(0)); // The positive fixints.
+defineFixed(TAGS.FIXMAP, PAIRS, below(16));
+defineFixed(TAGS.FIXARRAY, ITEMS, below(16));
+defineFixed(TAGS.FIXSTR, BYTES, below(32));
+defineFixed(TAGS.NIL, BYTES, [0]);
+defineFixed(TAGS.FALSE, BYTES, [0, 0]);
+defineSized(TAGS.BIN_8, BYTES, [1, 2, 4]);
+defineFixed(TAGS.FLOAT_32, BYTES, [4, 8]);
+defineFixed(TAGS.UINT_8, BYTES, [1, 2, 4, 8]);
+defineFixed(TAGS.INT_8, BYTES, [1, 2, 4, 8]);
+defineSized(TAGS.STR_8, BYTES, [1, 2, 4]);
+defineSized(TAGS.ARRAY_16, ITEMS, [2, 4]);
+defineSized(TAGS.MAP_16, PAIRS, [2, 4]);
+defineFixed(TAGS.NEGATIVE_FIXINT, BYTES, Array(32).fill(0));
 
 /** By its first byte, the whole size of a number, a short str or the like. It is 0 for any other value. */
 const FIXED_BYTES = SIZE.map((size, tag) => (UNIT[tag] === BYTES && SIZE_BYTES[tag] === 0 ? 1 + size : 0));
 
-const IS_STR = new Uint8Array(256).fill(1, 0xa0, 0xc0).fill(1, 0xd9, 0xdc);
-const FIRST_FIXSTR = 0xa0;
-/** Bounds what is read again, when a value proves not to be small. */
-const MAX_SMALL_CONTAINERS = 32;
-const NEVER_USED_TAG = 0xc1;
+const IS_STR = new Uint8Array(256).fill(1, TAGS.FIXSTR, TAGS.NIL).fill(1, TAGS.STR_8, TAGS.ARRAY_16);
+/** They bound what is read again, when a value proves not to be small. */
+const SMALL = { bytes: 4096, containers: 32 };
 
 function refuseTag(tag: number): CallError {
-  const detail = tag === NEVER_USED_TAG ? 'byte 0xc1 is not MessagePack' : 'extension types are not accepted';
+  const detail = tag === TAGS.NEVER_USED ? 'byte 0xc1 is not MessagePack' : 'extension types are not accepted';
   return new CallError('badMessage', detail);
 }
 
@@ -82,6 +83,8 @@ export class ValueScanner {
   #unit = BYTES;
   #size = 0;
   #sizeBytesLeft = 0;
+  /** How many values lay within the last that `#pass` found whole. */
+  #innerValues = 0;
 
   constructor(limits: MessageLimits) {
     this.#limits = limits;
@@ -104,57 +107,51 @@ export class ValueScanner {
 
   /** The end of the value at `start`, if it is all in this chunk and within the limits. It remembers nothing. */
   peek(chunk: Uint8Array, start: number): number {
-    const { messageBytes, messageDepth } = this.#limits;
-    let offset = start;
-    // Without a stack the depth is unknown, but it is no more than the count of containers.
-    for (let valuesLeft = 1, containers = 0; valuesLeft > 0; valuesLeft--) {
-      if (offset >= chunk.length) return INCOMPLETE;
-      const tag = chunk[offset++];
-      let size = SIZE[tag];
-      for (let left = SIZE_BYTES[tag]; left > 0; left--) size = size * 256 + (chunk[offset++] ?? 0);
-      if (UNIT[tag] === BYTES) offset += size;
-      else if (UNIT[tag] === REFUSED || ++containers > messageDepth) return INCOMPLETE;
-      else valuesLeft += UNIT[tag] === PAIRS ? 2 * size : size;
-    }
-    const isSmall = offset - start <= Math.min(messageBytes, this.#limits.messageValues);
-    return offset <= chunk.length && isSmall ? offset : INCOMPLETE;
+    const { messageBytes, messageDepth, messageValues } = this.#limits;
+    return this.#pass(chunk, start, Math.min(chunk.length, start + messageBytes, start + messageValues), messageDepth);
   }
 
   /**
-   * Passes over whole values whose headers are all of one byte, as a batch's items are. It leaves the last of the open
-   * container, and any that might pass a limit, to be read with care. Returns where it has got to.
+   * Passes over whole small values, as a batch's items are. It leaves the last of the open container, and any that might
+   * pass a limit, to be read with care. Returns where it has got to.
    */
   #skipSmall(chunk: Uint8Array, start: number): number {
     const { messageBytes, messageDepth, messageValues } = this.#limits;
     const end = Math.min(chunk.length, start + messageBytes - this.#declaredBytes);
-    const maxContainers = Math.min(messageDepth - this.#outer.length, MAX_SMALL_CONTAINERS);
-    let [passed, valuesLeft, declaredValues] = [start, this.#valuesLeft, this.#declaredValues];
-    for (; valuesLeft > 1; valuesLeft--) {
-      let offset = passed;
-      let wanted = 1;
-      let inner = 0;
-      // Without a stack the depth is unknown, but it is no more than the count of containers.
-      for (let containers = 0; wanted > 0 && offset < end; wanted--) {
-        const tag = chunk[offset];
-        const size = FIXED_BYTES[tag];
-        if (size > 0) {
-          offset += size;
-          continue;
-        }
-        if (tag >= FIRST_FIXSTR || ++containers > maxContainers) break;
-        const values = UNIT[tag] === PAIRS ? 2 * SIZE[tag] : SIZE[tag];
-        offset++;
-        wanted += values;
-        inner += values;
-      }
-      if (wanted > 0 || offset > end || declaredValues + inner > messageValues) break;
-      passed = offset;
-      declaredValues += inner;
+    const maxContainers = Math.min(messageDepth - this.#outer.length, SMALL.containers);
+    let passed = start;
+    for (; this.#valuesLeft > 1; this.#valuesLeft--) {
+      const further = this.#pass(chunk, passed, Math.min(end, passed + SMALL.bytes), maxContainers);
+      if (further === INCOMPLETE || this.#declaredValues + this.#innerValues > messageValues) break;
+      passed = further;
+      this.#declaredValues += this.#innerValues;
     }
-    this.#valuesLeft = valuesLeft;
-    this.#declaredValues = declaredValues;
     this.#declaredBytes += passed - start;
     return passed;
+  }
+
+  /** The end of the value at `start`, if that is not past `end`. It keeps no stack, so it bounds depth by the count of containers. */
+  #pass(chunk: Uint8Array, start: number, end: number, maxContainers: number): number {
+    let offset = start;
+    let values = 1;
+    for (let passed = 0, containers = 0; passed < values; passed++) {
+      if (offset >= end) return INCOMPLETE;
+      const tag = chunk[offset];
+      const fixedBytes = FIXED_BYTES[tag];
+      if (fixedBytes > 0) {
+        offset += fixedBytes;
+        continue;
+      }
+      let size = SIZE[tag];
+      offset++;
+      for (let left = SIZE_BYTES[tag]; left > 0; left--) size = size * 256 + (chunk[offset++] ?? 0);
+      const unit = UNIT[tag];
+      if (unit === BYTES) offset += size;
+      else if (unit === REFUSED || ++containers > maxContainers) return INCOMPLETE;
+      else values += unit === PAIRS ? 2 * size : size;
+    }
+    this.#innerValues = values - 1;
+    return offset <= end ? offset : INCOMPLETE;
   }
 
   /** Returns whether the header is now whole. */

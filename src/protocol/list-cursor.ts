@@ -2,14 +2,13 @@
 // that it does not expect it gives up, and the general decoder has the whole message.
 import { decode } from './codec.js';
 import { INCOMPLETE, NO_LIMITS, ValueScanner } from './framing.js';
+import { TAGS } from './tags.js';
 
 /** A shorter message is not worth the attempt. */
 export const BULK_BYTES = 4096;
 
-/** MessagePack's first bytes. */
-const [FIXMAP, FIXARRAY, FIXSTR, NIL, FALSE, TRUE, BIN_32] = [0x80, 0x90, 0xa0, 0xc0, 0xc2, 0xc3, 0xc6];
-const [FLOAT_32, FLOAT_64, UINT_8, UINT_16, UINT_32] = [0xca, 0xcb, 0xcc, 0xcd, 0xce];
-const [INT_8, INT_16, INT_32, ARRAY_16, ARRAY_32, MAP_16, NEGATIVE_FIXINT] = [0xd0, 0xd1, 0xd2, 0xdc, 0xdd, 0xde, 0xe0];
+const { FIXMAP, FIXARRAY, FIXSTR, NIL, FALSE, TRUE, BIN_32, ARRAY_16, ARRAY_32, MAP_16 } = TAGS;
+const { FLOAT_32, FLOAT_64, UINT_8, UINT_16, UINT_32, INT_8, INT_16, INT_32, NEGATIVE_FIXINT } = TAGS;
 
 const UNEXPECTED = new Error('the message is not laid out as expected');
 const scanner = new ValueScanner(NO_LIMITS);

@@ -4,6 +4,7 @@ import { isMap } from '../core/canonical.js';
 import { LEVELS_IN_STEPS, type Steps } from '../core/steps.js';
 import { type Decoder, encode, objectOf, WITH_NUMBERS } from './codec.js';
 import { headerAt, INCOMPLETE, NO_LIMITS, ValueScanner } from './framing.js';
+import { MAX_FIX_COUNT, TAGS } from './tags.js';
 
 /** From about here, decoding, checking or encoding a value in one go would take over 10 ms. */
 export const LONG = { bytes: 1024 * 1024, items: 16_384, binBytes: 16 * 1024 * 1024 };
@@ -11,12 +12,9 @@ export const LONG = { bytes: 1024 * 1024, items: 16_384, binBytes: 16 * 1024 * 1
 /** About a millisecond of decoding, and of copying into fresh memory or hashing. */
 export const DECODED_BYTES_PER_STEP = 64 * 1024;
 export const COPIED_BYTES_PER_STEP = 1024 * 1024;
-/** As many as have a header of one byte. */
-const SHORT_ITEMS = 15;
 /** From this size, bytes are not copied once more to be encoded. */
 export const LARGE_BIN_BYTES = 0x1_0000;
-const TAGS = { array: { short: 0x90, of16: 0xdc }, map: { short: 0x80, of16: 0xde } };
-const BIN_32 = 0xc6;
+const { FIXARRAY, ARRAY_16, FIXMAP, MAP_16, BIN_32 } = TAGS;
 
 const scanner = new ValueScanner(NO_LIMITS);
 
@@ -106,19 +104,19 @@ function* encodeInto(pieces: Uint8Array[], given: unknown, encoder: Encoder, lev
     pieces.push(encoder.pack(value));
   } else if (!Array.isArray(value)) {
     const entries = encoder.entriesOf(value);
-    pieces.push(headerOf(TAGS.map, entries.length));
+    pieces.push(headerOf(FIXMAP, MAP_16, entries.length));
     for (const [key, field] of entries) {
       pieces.push(encoder.pack(key));
       yield* encodeInto(pieces, field, encoder, level + 1);
     }
-  } else if (value.length <= SHORT_ITEMS) {
-    pieces.push(headerOf(TAGS.array, value.length));
+  } else if (value.length <= MAX_FIX_COUNT) {
+    pieces.push(headerOf(FIXARRAY, ARRAY_16, value.length));
     for (const item of value) yield* encodeInto(pieces, item, encoder, level + 1);
   } else {
-    pieces.push(headerOf(TAGS.array, value.length));
-    for (let first = 0; first < value.length; first += SHORT_ITEMS) {
+    pieces.push(headerOf(FIXARRAY, ARRAY_16, value.length));
+    for (let first = 0; first < value.length; first += MAX_FIX_COUNT) {
       yield;
-      pieces.push(encoder.pack(value.slice(first, first + SHORT_ITEMS)).subarray(1));
+      pieces.push(encoder.pack(value.slice(first, first + MAX_FIX_COUNT)).subarray(1));
     }
   }
 }
@@ -152,8 +150,8 @@ export function* digestOf(pieces: readonly Uint8Array[]): Steps<Buffer> {
   return hash.digest();
 }
 
-function headerOf({ short, of16 }: (typeof TAGS)['map'], count: number): Uint8Array {
-  if (count <= SHORT_ITEMS) return Uint8Array.of(short | count);
+function headerOf(short: number, of16: number, count: number): Uint8Array {
+  if (count <= MAX_FIX_COUNT) return Uint8Array.of(short | count);
   return count <= 0xffff ? sized(of16, 2, count) : sized(of16 + 1, 4, count);
 }
 

@@ -1,12 +1,12 @@
 import { bitsOf } from '../../core/bits.js';
 import { CallError, quote, quoteAll, refusal } from '../../core/errors.js';
-import { mapInSteps, type Steps } from '../../core/steps.js';
+import { eachInSteps, mapInSteps, type Steps } from '../../core/steps.js';
 import { checkPoint, directionOf, toMapSpace } from '../../nav/map-transform.js';
 import type { LayerAndTeam } from '../../nav/obstacles/dynamic-map.js';
 import { Vector3 } from '../../nav/vector.js';
 import type { agentCalls } from '../../protocol/agents.js';
 import type { Checked } from '../../protocol/calls.js';
-import { type BatchResult, type Profile, TARGET_FILTERS } from '../../protocol/fields.js';
+import { type BatchResult, type Profile, TARGET_FILTERS, traits as traitFields } from '../../protocol/fields.js';
 import {
   type AgentChange,
   commands,
@@ -28,6 +28,7 @@ import { refuseRider } from './riding.js';
 type AgentParams = Checked<'agents.set'>['agents'][number];
 
 const NOWHERE = new Vector3();
+const TRAIT_KEYS = new Set(['profile', ...Object.keys(traitFields)]);
 
 export const agentHandlers: Handlers<keyof typeof agentCalls> = {
   'agents.spawn'({ worlds }, { world: name, agents: items }) {
@@ -44,7 +45,7 @@ export const agentHandlers: Handlers<keyof typeof agentCalls> = {
         return commands.spawnAgent(world, id, change.at as Vector3, change) ? undefined : offMap(id, at);
       },
       function* (vectors) {
-        return mayReorder(items, world.agents.count) ? yield* spawnOrder(vectors) : undefined;
+        return (yield* mayReorder(items, world.agents.count)) ? yield* spawnOrder(vectors) : undefined;
       },
     );
   },
@@ -98,13 +99,23 @@ function* applyChanges(
 ): Prepared<BatchResult> {
   const { map } = hosted;
   const layers = new Set<number>();
+  // Most are like the one before. They share its traits, or the collector would copy a set for each.
+  let last: { item: AgentParams; before: Traits; traits: Traits } | undefined;
+  const traitsOf = (item: AgentParams, profile: Profile): Traits => {
+    const before = traitsBefore(item);
+    if (last?.before !== before || !hasTraitsOf(item, last.item) || !hasTraitsOf(last.item, item)) {
+      const below = item.profile === undefined ? before : overlayTraits(hosted, before, profile);
+      last = { item, before, traits: overlayTraits(hosted, below, item) };
+    }
+    return last.traits;
+  };
   const changes = yield* mapInSteps(items, (item, index) => {
     checkPoint(map.transform, item.at, () => `agents[${index}].at`);
     checkPoint(map.transform, item.home, () => `agents[${index}].home`);
     const heading = item.heading && directionOf(map.transform, item.heading, () => `agents[${index}].heading`);
     const change = orRefusal((): AgentChange => {
       const profile = profileOf(hosted, item);
-      const traits = overlayTraits(hosted, overlayTraits(hosted, traitsBefore(item), profile), item);
+      const traits = traitsOf(item, profile);
       if (traits.range > 0 && traits.minRange >= traits.range)
         throw new CallError('badParams', `the minRange of agent ${item.id} must be less than its range`);
       const mind = item.mind ?? profile.mind;
@@ -143,8 +154,19 @@ function* applyChanges(
 }
 
 /** Whether the same ones are refused in whatever order they are spawned. */
-function mayReorder(items: readonly AgentParams[], present: number): boolean {
-  return !overLimit('agents', present + items.length) && new Set(items.map(({ id }) => id)).size === items.length;
+function* mayReorder(items: readonly AgentParams[], present: number): Steps<boolean> {
+  if (overLimit('agents', present + items.length)) return false;
+  if (items.every(({ id }, index) => index === 0 || id > items[index - 1].id)) return true;
+  const ids = new Set<number>();
+  yield* eachInSteps(items, ({ id }) => ids.add(id));
+  return ids.size === items.length;
+}
+
+/** Whether all the traits that `item` gives, `other` gives too. */
+function hasTraitsOf(item: AgentParams, other: AgentParams): boolean {
+  for (const key in item)
+    if (TRAIT_KEYS.has(key) && item[key as keyof AgentParams] !== other[key as keyof AgentParams]) return false;
+  return true;
 }
 
 function profileOf({ profiles }: HostedWorld, { profile: name }: AgentParams): Profile {

@@ -5,11 +5,11 @@ import { binOf } from '../../protocol/columns.js';
 import { Encoded, type EncodingName } from '../../protocol/encoded.js';
 import { jsonOf } from '../../protocol/json.js';
 import { encodeInSteps, LARGE_BIN_BYTES } from '../../protocol/long-values.js';
+import { TAGS } from '../../protocol/tags.js';
 import type { Caller } from '../dispatch/caller.js';
 import type { ListShape } from './shapes.js';
 import { type ListForm, type ListSlice, listHeaderOf } from './slices.js';
 
-const FIXMAP = 0x80;
 const COMMA = Buffer.from(',');
 
 export class ListReply {
@@ -63,7 +63,7 @@ export function handOverBins<Result>(encoding: EncodingName | undefined, result:
 /** `head` ends with an empty list, which the slices fill. There are at most 15 keys in all. */
 function msgpackPieces(head: object, slices: readonly ListSlice[], tail: object): Uint8Array[] {
   const [opening, closing] = [encode(head), encode(tail)];
-  opening[0] += closing[0] - FIXMAP;
+  opening[0] += closing[0] - TAGS.FIXMAP;
   const count = slices.reduce((sum, slice) => sum + slice.count, 0);
   const items = slices.map(({ parts }) => parts[0] as Uint8Array);
   return [opening.subarray(0, -1), listHeaderOf(count), ...items, closing.subarray(1)];

@@ -1,9 +1,8 @@
 import { grown } from '../../core/arrays.js';
+import { MAX_FIX_COUNT, TAGS } from '../../protocol/tags.js';
 import { InPlaceWriter } from '../streams/kernels/in-place-writer.js';
 
-/** MessagePack's first bytes. */
-const [FIXARRAY, NIL, FLOAT_64, UINT_64, ARRAY_16, ARRAY_32] = [0x90, 0xc0, 0xcb, 0xcf, 0xdc, 0xdd];
-const MAX_FIXARRAY_LENGTH = 15;
+const { FIXARRAY, NIL, FLOAT_64, UINT_64, ARRAY_16, ARRAY_32 } = TAGS;
 /** Enough for most slices of a list, so that it seldom grows. */
 const FIRST_BYTES = 256 * 1024;
 
@@ -34,7 +33,7 @@ export class ListWriter extends InPlaceWriter {
   }
 
   beginList(length: number): void {
-    if (length <= MAX_FIXARRAY_LENGTH) {
+    if (length <= MAX_FIX_COUNT) {
       this.bytes[this.end++] = FIXARRAY + length;
     } else if (length <= 0xffff) {
       this.bytes[this.end] = ARRAY_16;

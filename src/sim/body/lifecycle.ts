@@ -2,7 +2,7 @@
 
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { collisionBitsOf } from '../state/collisions.js';
-import { currentSpeedOf, RIDING } from '../state/columns.js';
+import { currentSpeedOf, RIDING, writeIfChanged } from '../state/columns.js';
 import type { SimState } from '../state/sim-state.js';
 import type { Traits } from '../state/traits.js';
 import { carryRiders, reseat } from './carry.js';
@@ -20,28 +20,6 @@ export interface BodyChange {
 
 /** The crowd works in single precision, which cannot hold the squares of sizes and speeds beyond these. */
 const CROWD_RANGE = { least: 1e-6, most: 1e9 };
-
-const MOSTLY_DEFAULT = [
-  'acceleration',
-  'turnRate',
-  'turnRadius',
-  'reverseSpeed',
-  'jumpHeight',
-  'swimSpeed',
-  'mass',
-  'sight',
-  'fieldOfView',
-  'hearing',
-  'memory',
-  'visibleWithin',
-  'range',
-  'minRange',
-  'kind',
-  'targetPriority',
-  'sparedDomains',
-  'sparedKinds',
-  'preferredKinds',
-] as const;
 
 const position = new Vector3();
 
@@ -98,7 +76,26 @@ export function writeTraits(world: SimState, slot: number, traits: Traits, layer
   columns.slowedByCost[slot] = Number(traits.slowedByCost);
   columns.layer[slot] = layer;
   columns.inVolume[slot] = Number(world.dynamicMap.staticMap.isVolume(layer));
-  for (const name of MOSTLY_DEFAULT) if (columns[name][slot] !== traits[name]) columns[name][slot] = traits[name];
+  // One by one, since a loop over their names takes several times as long.
+  writeIfChanged(columns.acceleration, slot, traits.acceleration);
+  writeIfChanged(columns.turnRate, slot, traits.turnRate);
+  writeIfChanged(columns.turnRadius, slot, traits.turnRadius);
+  writeIfChanged(columns.reverseSpeed, slot, traits.reverseSpeed);
+  writeIfChanged(columns.jumpHeight, slot, traits.jumpHeight);
+  writeIfChanged(columns.swimSpeed, slot, traits.swimSpeed);
+  writeIfChanged(columns.mass, slot, traits.mass);
+  writeIfChanged(columns.sight, slot, traits.sight);
+  writeIfChanged(columns.fieldOfView, slot, traits.fieldOfView);
+  writeIfChanged(columns.hearing, slot, traits.hearing);
+  writeIfChanged(columns.memory, slot, traits.memory);
+  writeIfChanged(columns.visibleWithin, slot, traits.visibleWithin);
+  writeIfChanged(columns.range, slot, traits.range);
+  writeIfChanged(columns.minRange, slot, traits.minRange);
+  if (columns.kind[slot] !== traits.kind) columns.kind[slot] = traits.kind;
+  if (columns.targetPriority[slot] !== traits.targetPriority) columns.targetPriority[slot] = traits.targetPriority;
+  if (columns.sparedDomains[slot] !== traits.sparedDomains) columns.sparedDomains[slot] = traits.sparedDomains;
+  if (columns.sparedKinds[slot] !== traits.sparedKinds) columns.sparedKinds[slot] = traits.sparedKinds;
+  if (columns.preferredKinds[slot] !== traits.preferredKinds) columns.preferredKinds[slot] = traits.preferredKinds;
   const isInRange = traits.radius >= CROWD_RANGE.least && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.most;
   const { flies } = world.dynamicMap.staticMap.classes[traits.classIndex];
   columns.collisionBits[slot] = collisionBitsOf(traits.collisionLayer, traits.ignoredLayers, flies);

@@ -316,11 +316,21 @@ export function copyColumns(
   return columns;
 }
 
-/** It writes only what is not zero already, so that unused columns stay untouched. */
+const SLOT_BYTES = COLUMN_NAMES.map((name) => ONE_AGENT[name].byteLength);
+
+/** It writes only what is not zero already, so that unused columns stay untouched. One view of all is quicker than each one's own. */
 export function clearSlot(columns: Columns, slot: number): void {
-  for (const column of Object.values(columns as Layout)) {
-    const width = column.length / columns.id.length;
-    for (let at = slot * width; at < (slot + 1) * width; at++) if (!Object.is(column[at], 0)) column[at] = 0;
+  const { buffer, length: capacity } = (columns as Layout).id;
+  const [bytes, words] = [new Uint8Array(buffer), new Int32Array(buffer)];
+  let columnAt = 0;
+  for (const size of SLOT_BYTES) {
+    const start = columnAt + slot * size;
+    if (size % 4 === 0) {
+      for (let at = start / 4; at < (start + size) / 4; at++) if (words[at] !== 0) words[at] = 0;
+    } else {
+      for (let at = start; at < start + size; at++) if (bytes[at] !== 0) bytes[at] = 0;
+    }
+    columnAt += bytesTaken(capacity * size);
   }
 }
 

@@ -48,7 +48,8 @@ export function spawnAgent(world: World, id: number, at: Vector3, change: AgentC
   const { traits, team = 0, pin, heading = EASTWARD } = change;
   const layer = world.dynamicMap.staticMap.layerOf(traits.classIndex, traits.radius);
   const isOnMesh = world.dynamicMap.terrain(layer, team).nearest(at, traits.radius, DEFAULT_SNAP, undefined, standing);
-  const offMesh = offMeshAt(world, { ...traits, team }, at, isOnMesh, momentum?.offMesh);
+  const carried = momentum?.offMesh;
+  const offMesh = isOnMesh && !carried ? undefined : offMeshAt(world, { ...traits, team }, at, isOnMesh, carried);
   if (!isOnMesh && !offMesh) return false;
   const slot = addBody(world, id);
   writeAgent(world, slot, layer, { traits, team, pin, heading });

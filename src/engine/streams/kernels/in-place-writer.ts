@@ -1,8 +1,7 @@
 import { encode } from '../../../protocol/codec.js';
+import { TAGS } from '../../../protocol/tags.js';
 
-/** MessagePack's first bytes. Each wider form of a number or a bin has the next one. */
-const [FIXMAP, FIXARRAY, FIXSTR, NIL, FALSE, TRUE, BIN_8, UINT_8] = [0x80, 0x90, 0xa0, 0xc0, 0xc2, 0xc3, 0xc4, 0xcc];
-const INT_8 = 0xd0;
+const { FIXMAP, FIXARRAY, FIXSTR, NIL, FALSE, TRUE, BIN_8, UINT_8, INT_8 } = TAGS;
 const FIRST_WIDE_INTEGER = 0x80;
 const LAST_SHORT_NEGATIVE = -0x20;
 const FIRST_WIDE_CHARACTER = 0x80;
