@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { AGENT_STATES } from '../../src/engine/handlers/results/describe-agent.js';
+import { schemeOf } from '../../src/viewer/draw/palette.js';
 import { Crowd } from '../../src/viewer/model/crowd.js';
 import { Plane } from '../../src/viewer/model/plane.js';
 import { startEngine } from '../support/engine.js';
@@ -41,6 +43,11 @@ describe("the viewer's crowd", () => {
       expect(crowd.selectedCount).toBe(crowd.selectedIds().length);
     });
     await fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+
+  it('has a colour of its own for each state', async () => {
+    const { crowd } = await watched();
+    expect(new Set(schemeOf(crowd, 'state').colours).size).toBe(AGENT_STATES.length);
   });
 
   it('glides an agent on from where it is shown, with no jump at a frame', async () => {
