@@ -26,7 +26,7 @@ interface Scene {
   readonly hasDefaultSight?: boolean;
 }
 
-export const FOG_SCENES: Record<string, Scene> = {
+const FOG_SCENES: Record<string, Scene> = {
   'armies of 100': { groupSize: 100 },
   'armies, default sight': { groupSize: 100, hasDefaultSight: true },
   'each alone': { groupSize: 1 },

@@ -96,7 +96,7 @@ function march(costs: Uint8Array, stride: number, goal: number): Float32Array {
 }
 
 /** The rule of src/nav/flow/simd/headings.ts, for one cell. */
-export function headingDownhill(values: Float32Array, cell: number, stride: number): number {
+function headingDownhill(values: Float32Array, cell: number, stride: number): number {
   const value = values[cell];
   const sideX = values[cell - 1] < values[cell + 1] ? -1 : 1;
   const sideY = values[cell - stride] < values[cell + stride] ? -1 : 1;

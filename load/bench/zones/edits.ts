@@ -35,7 +35,7 @@ export async function benchEdits(sides: readonly number[]): Promise<string> {
   }
 }
 
-export async function benchEditsIn(maps: string, zones: readonly ZoneCase[]): Promise<string> {
+async function benchEditsIn(maps: string, zones: readonly ZoneCase[]): Promise<string> {
   const rig = await Rig.start(1, { maps });
   const rows = [['Zone, m', 'Polygons', 'Obstacle, ms', 'House, ms', 'Longest hold, ms', 'Worst hold, ms']];
   try {

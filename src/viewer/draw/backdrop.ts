@@ -1,6 +1,6 @@
 // The canvas under the agents. It is drawn only when the map, a layer or the camera changes.
 
-import { PLACE_SIZE } from '../model/plane.js';
+import { POSITION3_SIZE } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
 import type { Session } from '../session.js';
 import { drawFlow, drawIntegration } from './field.js';
@@ -49,7 +49,7 @@ export class Backdrop {
 }
 
 function shapesIn({ ground, portals, obstacles }: Scene, layers: Session['layers']): number {
-  const portalCount = layers.portals && portals ? portals.ends.length / (2 * PLACE_SIZE) : 0;
+  const portalCount = layers.portals && portals ? portals.ends.length / (2 * POSITION3_SIZE) : 0;
   return (ground.kind === 'mesh' ? ground.mesh.count : 0) + portalCount + (layers.obstacles ? obstacles.length : 0);
 }
 

@@ -2,7 +2,7 @@
 import type { ObstacleInfo } from '../../protocol/survey.js';
 import { type Portals, WALL } from '../model/ground.js';
 import { isUnderFloor, obstaclesInSight } from '../model/picking.js';
-import { PLACE_SIZE, type Plane, type Position } from '../model/plane.js';
+import { type Plane, POSITION3_SIZE, type Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
 import { holds } from '../model/storeys.js';
 import { latticeOf } from './grid.js';
@@ -12,8 +12,8 @@ import { addCircle, addLine, addPolyline, type Pen } from './pen.js';
 export function drawPortals(pen: Pen, { ground, storey }: Scene, { sectorSize, ends }: Portals): void {
   if (ground.kind === 'grid' && sectorSize) pen.stroke(latticeOf(pen, ground, sectorSize), PORTAL, 0.55, 1);
   const portals = new Path2D();
-  for (let at = 0; at < ends.length; at += 2 * PLACE_SIZE) {
-    const to = at + PLACE_SIZE;
+  for (let at = 0; at < ends.length; at += 2 * POSITION3_SIZE) {
+    const to = at + POSITION3_SIZE;
     if (holds(storey, ends[at + 2]) || holds(storey, ends[to + 2]))
       addLine(portals, ends[at], ends[at + 1], ends[to], ends[to + 1]);
   }

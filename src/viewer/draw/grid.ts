@@ -11,7 +11,7 @@ const TYPE_COLOURS = new Map([
 ]);
 /** Water and trees would be mistaken for the colours of a scale. */
 const PLAIN_WALL = 0x596070;
-const DEAR_GROUND = 0xdcd0b4;
+const COSTLY_GROUND = 0xdcd0b4;
 const OUTLINES_FROM_ZOOM = 4;
 const CELL_LINES_FROM_ZOOM = 16;
 
@@ -28,7 +28,7 @@ function colourOf(type: string, cost: number, style: CellStyle): number {
   const own = TYPE_COLOURS.get(type);
   if (style === 'costs') return cost === WALL ? PLAIN_WALL : cost > 1 ? costColour(cost) : GROUND;
   if (cost === WALL) return type === 'swamp' ? WALL_COLOUR : (own ?? WALL_COLOUR);
-  if (own === undefined) return cost > 1 ? DEAR_GROUND : GROUND;
+  if (own === undefined) return cost > 1 ? COSTLY_GROUND : GROUND;
   // Paler where this class can cross what is a wall to others.
   return type === 'swamp' ? own : mix(own, GROUND, 0.55);
 }

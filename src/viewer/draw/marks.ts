@@ -38,14 +38,14 @@ export function inputsOfMarks({ scene, layers, sketch, revision }: Session, now:
 
 function drawRoutes(pen: Pen, { crowd, routes }: Scene, { colouring }: Session, now: number): void {
   const { values, colours } = schemeOf(crowd, colouring);
-  for (const { agent, places, isEstimate } of routes) {
+  for (const { agent, waypoints, isEstimate } of routes) {
     const start = crowd.shownAt(agent, now);
     if (start === undefined) continue;
     const colour = colours[values[crowd.indexOf(agent)] % colours.length];
     // Backward, so that the dashes stand still while the agent moves.
-    const line = addPolyline(new Path2D(), [start, ...places].reverse());
+    const line = addPolyline(new Path2D(), [start, ...waypoints].reverse());
     pen.stroke(line, colour, routes.length > 1 ? 0.4 : 0.9, 1.25, isEstimate ? 4 : 0);
-    pen.fill(addCircle(new Path2D(), places[places.length - 1], 2 / pen.zoom), colour, 0.7);
+    pen.fill(addCircle(new Path2D(), waypoints[waypoints.length - 1], 2 / pen.zoom), colour, 0.7);
   }
 }
 

@@ -1,12 +1,12 @@
 // What a press, a drag and a release do: the main button's with each tool, and the right one's.
 import { HANDLE_PIXELS } from '../draw/marks.js';
-import { placeAt } from '../model/floors.js';
+import { groundAt } from '../model/floors.js';
 import { observerAt, obstacleAt } from '../model/picking.js';
 import { type Box, boxBetween, type Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
 import { chosenFormation, spawnSettings } from '../panels/tools.js';
 import type { Session } from '../session.js';
-import type { March } from '../wire/commands.js';
+import type { OrderChoice } from '../wire/commands.js';
 
 const PICK_PIXELS = 6;
 
@@ -33,12 +33,12 @@ export function beginGesture(session: Session, scene: Scene, start: Position, is
 }
 
 /** With `queue`, the order follows those that the selection has, and the tool stays for the next. */
-export function order(session: Session, scene: Scene, type: March['type'], queue: boolean): Gesture {
+export function order(session: Session, scene: Scene, type: OrderChoice['type'], queue: boolean): Gesture {
   return {
     release(at, hasMoved) {
       // A drag with the right button has panned.
       if (hasMoved && type === 'move') return;
-      const to = placeAt(scene, at);
+      const to = groundAt(scene, at);
       if (session.tool === 'attack' && !queue) session.tool = 'select';
       session.command(async (commands) => {
         await commands.order({ type, formation: chosenFormation(), queue }, to);
@@ -88,7 +88,7 @@ function dragObserver(session: Session, scene: Scene, id: number): Gesture {
   const send = (to: Position): void => {
     isSending = true;
     session.command((commands) =>
-      commands.moveObserver(id, placeAt(scene, to)).finally(() => {
+      commands.moveObserver(id, groundAt(scene, to)).finally(() => {
         isSending = false;
       }),
     );
@@ -109,7 +109,7 @@ function dragObserver(session: Session, scene: Scene, id: number): Gesture {
 
 function place(session: Session, scene: Scene, at: Position): void {
   const { tool, layers } = session;
-  const there = placeAt(scene, at);
+  const there = groundAt(scene, at);
   if (tool === 'goal') {
     scene.goal = there;
     layers.integration ||= !layers.flow;

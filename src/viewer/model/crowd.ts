@@ -5,7 +5,7 @@ import type { AgentSurvey } from '../../protocol/survey.js';
 import { followTrack, isMoving, type Track, TrackPose } from '../../protocol/track.js';
 import { aligned } from '../wire/pages.js';
 import { AgentRows, MOTION, MOTION_SIZE } from './agent-rows.js';
-import { type Box, isWithin, type Place, type Plane, type Position } from './plane.js';
+import { type Box, isWithin, type Plane, type Position, type Position3 } from './plane.js';
 import { holds, type Storey } from './storeys.js';
 
 /** Until a survey tells. */
@@ -87,7 +87,7 @@ export class Crowd {
     return this.rows.id[low] === id ? low : -1;
   }
 
-  shownAt(id: number, now: number): (Place & { radius: number }) | undefined {
+  shownAt(id: number, now: number): (Position3 & { radius: number }) | undefined {
     const at = this.indexOf(id) * MOTION_SIZE;
     if (at < 0) return undefined;
     const [{ motion }, progress] = [this.rows, this.progress(now)];

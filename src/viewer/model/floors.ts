@@ -1,5 +1,5 @@
 // Which heights a user means, who sees a level only from above: those of the ground that is shown.
-import type { Box, Place, Position } from './plane.js';
+import type { Box, Position, Position3 } from './plane.js';
 import type { Scene } from './scene.js';
 import { ALL_STOREYS, HEADROOM, holds } from './storeys.js';
 
@@ -15,8 +15,8 @@ export function floorAt({ ground, storey }: Scene, position: Position): number |
   return ground.kind === 'mesh' ? ground.mesh.floorAt(position, storey)?.height : undefined;
 }
 
-/** The place that a user means by pointing at a position. */
-export function placeAt(scene: Scene, { x, y }: Position): Place {
+/** The ground that a user means by pointing at a position. */
+export function groundAt(scene: Scene, { x, y }: Position): Position3 {
   const height = floorAt(scene, { x, y }) ?? floorBeside(scene, { x, y }) ?? scene.storeys[0]?.level ?? 0;
   return { x, y, height };
 }
@@ -41,16 +41,16 @@ export function heightsToBlock(scene: Scene, { left, top, right, bottom }: Box):
       const height = floorAt(scene, { x, y });
       if (height !== undefined) [lowest, highest] = [Math.min(lowest, height), Math.max(highest, height)];
     }
-  if (lowest > highest) lowest = highest = placeAt(scene, { x: (left + right) / 2, y: (top + bottom) / 2 }).height;
+  if (lowest > highest) lowest = highest = groundAt(scene, { x: (left + right) / 2, y: (top + bottom) / 2 }).height;
   // A slope goes on between two samples.
   const margin = Math.max(across, down);
   // As high as a body, unless that would cut the hidden storey above.
   return [lowest - margin, Math.max(highest + margin, Math.min(highest + HEADROOM, scene.storey.to))];
 }
 
-/** Whether a place is on the ground that is shown and, while a storey is chosen, on the same one as `clicked`. */
-export function isShownWith(scene: Scene, clicked: Place, place: Place): boolean {
+/** Whether a position is on the ground that is shown and, while a storey is chosen, on the same one as `clicked`. */
+export function isShownWith(scene: Scene, clicked: Position3, position: Position3): boolean {
   const storey = scene.storey === ALL_STOREYS ? undefined : scene.storeys.find((each) => holds(each, clicked.height));
-  const floor = floorAt(scene, place) ?? place.height;
-  return holds(storey ?? ALL_STOREYS, place.height) && floor - place.height < HEADROOM / 2;
+  const floor = floorAt(scene, position) ?? position.height;
+  return holds(storey ?? ALL_STOREYS, position.height) && floor - position.height < HEADROOM / 2;
 }

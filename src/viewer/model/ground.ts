@@ -37,7 +37,7 @@ export type Ground = Grid | Navmesh;
 
 export interface Portals {
   sectorSize: number | null;
-  /** Two packed places for each. */
+  /** Two packed positions for each. */
   ends: Float32Array;
 }
 

@@ -1,5 +1,5 @@
 import { Buckets } from './buckets.js';
-import { type Box, PLACE_SIZE, type Position } from './plane.js';
+import { type Box, POSITION3_SIZE, type Position } from './plane.js';
 import type { Storey } from './storeys.js';
 
 /** Convex polygons on the plane. */
@@ -31,11 +31,11 @@ export class Mesh {
   }
 
   x(corner: number): number {
-    return this.corners[corner * PLACE_SIZE];
+    return this.corners[corner * POSITION3_SIZE];
   }
 
   y(corner: number): number {
-    return this.corners[corner * PLACE_SIZE + 1];
+    return this.corners[corner * POSITION3_SIZE + 1];
   }
 
   isOn(polygon: number, { from, to }: Storey): boolean {
@@ -85,7 +85,7 @@ export class Mesh {
   }
 
   #height(corner: number): number {
-    return this.corners[corner * PLACE_SIZE + 2];
+    return this.corners[corner * POSITION3_SIZE + 2];
   }
 
   #cross(from: number, to: number, x: number, y: number): number {

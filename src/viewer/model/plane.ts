@@ -3,15 +3,15 @@
 import type { Point } from '../../protocol/fields.js';
 import type { ShapePage } from '../../protocol/survey.js';
 
-/** Numbers for each place in a packed list: x, y and height. */
-export const PLACE_SIZE = 3;
+/** Numbers for each position in a packed list: x, y and height. */
+export const POSITION3_SIZE = 3;
 
 export interface Position {
   x: number;
   y: number;
 }
 
-export interface Place extends Position {
+export interface Position3 extends Position {
   height: number;
 }
 
@@ -51,24 +51,24 @@ export class Plane {
     this.top = least[this.downAxis];
   }
 
-  project(point: Point): Place {
-    const [x, y, height] = this.placeAll(point);
+  project(point: Point): Position3 {
+    const [x, y, height] = this.projectAll(point);
     return { x, y, height };
   }
 
-  placeAll(points: ArrayLike<number>): Float32Array {
+  projectAll(points: ArrayLike<number>): Float32Array {
     const { unit, axes, downAxis, left, top } = this;
     const upAxis = this.#upAxis;
-    const places = new Float32Array((points.length / axes) * PLACE_SIZE);
-    for (let from = 0, to = 0; from < points.length; from += axes, to += PLACE_SIZE) {
-      places[to] = (points[from] - left) / unit;
-      places[to + 1] = (points[from + downAxis] - top) / unit;
-      if (upAxis !== undefined) places[to + 2] = points[from + upAxis] / unit;
+    const positions = new Float32Array((points.length / axes) * POSITION3_SIZE);
+    for (let from = 0, to = 0; from < points.length; from += axes, to += POSITION3_SIZE) {
+      positions[to] = (points[from] - left) / unit;
+      positions[to + 1] = (points[from + downAxis] - top) / unit;
+      if (upAxis !== undefined) positions[to + 2] = points[from + upAxis] / unit;
     }
-    return places;
+    return positions;
   }
 
-  pointOf({ x, y, height }: Place): Point {
+  pointOf({ x, y, height }: Position3): Point {
     const point = [x * this.unit + this.left];
     point[this.downAxis] = y * this.unit + this.top;
     if (this.#upAxis !== undefined) point[this.#upAxis] = height * this.unit;

@@ -5,7 +5,7 @@ import type { LinkInfo, ObstacleInfo } from '../../protocol/survey.js';
 import type { WorldStats } from '../../protocol/worlds.js';
 import { Crowd } from './crowd.js';
 import type { Field, Fog, Ground, Influence, Portals } from './ground.js';
-import type { Place } from './plane.js';
+import type { Position3 } from './plane.js';
 import { ALL_STOREYS, type Storey, storeyLike, storeysOf } from './storeys.js';
 import { TickHistory } from './tick-history.js';
 
@@ -13,7 +13,7 @@ export interface Route {
   agent: number;
   /** For an agent that follows a field, and so has no waypoints of its own. */
   isEstimate: boolean;
-  places: Place[];
+  waypoints: Position3[];
 }
 
 export class Scene {
@@ -43,7 +43,7 @@ export class Scene {
   /** The name of the layer of influence that is drawn. */
   influenceLayer: string | undefined;
   /** Where the field leads. */
-  goal: Place;
+  goal: Position3;
   inspected: number | undefined;
   explanation: Explanation | undefined;
 

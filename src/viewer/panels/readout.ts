@@ -1,6 +1,6 @@
 // The point under the pointer, in the game's own axes, and what the ground is there.
 import { Inputs } from '../draw/inputs.js';
-import { placeAt } from '../model/floors.js';
+import { groundAt } from '../model/floors.js';
 import { cellAt, WALL } from '../model/ground.js';
 import type { Position } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
@@ -19,7 +19,7 @@ export function readout(session: Session): () => void {
 
 function factsAt(scene: Scene, position: Position, showsField: boolean): string[] {
   const { ground, field, storey } = scene;
-  const facts = [ground.plane.pointOf(placeAt(scene, position)).map(rounded).join(', ')];
+  const facts = [ground.plane.pointOf(groundAt(scene, position)).map(rounded).join(', ')];
   const index = ground.kind === 'grid' ? cellAt(ground, position) : ground.mesh.floorAt(position, storey)?.polygon;
   if (index === undefined) return facts;
   if (ground.kind === 'grid') facts.push(ground.typeNames[ground.types[index]]);

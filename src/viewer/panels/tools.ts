@@ -1,5 +1,5 @@
 import type { Session, Tool } from '../session.js';
-import type { March } from '../wire/commands.js';
+import type { OrderChoice } from '../wire/commands.js';
 import { byId, setText, whole } from './elements.js';
 
 export function tools(session: Session): () => void {
@@ -30,8 +30,8 @@ export function tools(session: Session): () => void {
   };
 }
 
-export function chosenFormation(): March['formation'] {
-  return (byId<HTMLSelectElement>('formation').value || undefined) as March['formation'];
+export function chosenFormation(): OrderChoice['formation'] {
+  return (byId<HTMLSelectElement>('formation').value || undefined) as OrderChoice['formation'];
 }
 
 /** Undefined if one is out of range, which the browser then points out. */

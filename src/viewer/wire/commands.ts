@@ -5,7 +5,7 @@ import type { ObserverInfo } from '../../protocol/observers.js';
 import type { FORMATIONS } from '../../protocol/tasks.js';
 import type { WorldStats } from '../../protocol/worlds.js';
 import { heightsToBlock, isShownWith } from '../model/floors.js';
-import type { Box, Place } from '../model/plane.js';
+import type { Box, Position3 } from '../model/plane.js';
 import type { Scene } from '../model/scene.js';
 import type { Rpc } from './rpc.js';
 
@@ -20,7 +20,7 @@ const SNAP_CELLS = 2;
 /** Each round draws as many points as there are agents, and keeps those on the shown ground. */
 const MAX_SPAWN_ROUNDS = 32;
 
-export interface March {
+export interface OrderChoice {
   type: 'move' | 'attackMove';
   formation: (typeof FORMATIONS)[number] | undefined;
   queue: boolean;
@@ -36,7 +36,7 @@ export class Commands {
     this.#scene = scene;
   }
 
-  async order({ type, formation, queue }: March, to: Place): Promise<void> {
+  async order({ type, formation, queue }: OrderChoice, to: Position3): Promise<void> {
     const ids = this.#scene.crowd.selectedIds();
     if (ids.length === 0) throw new Error('Select agents first: click one, or drag a box round them.');
     for (let first = 0; first < ids.length; first += MAX_IN_ORDER) {
@@ -47,7 +47,7 @@ export class Commands {
     }
   }
 
-  async spawn(around: Place, count: number, team: number): Promise<void> {
+  async spawn(around: Position3, count: number, team: number): Promise<void> {
     const { crowd, ground, usedIds } = this.#scene;
     const ids = freeIds(count, (id) => crowd.indexOf(id) >= 0 || usedIds.has(id));
     for (const id of ids) usedIds.add(id);
@@ -69,14 +69,14 @@ export class Commands {
     await this.#batch('obstacles.add', { obstacles: [{ id, box: [least, most] }] });
   }
 
-  addObserver(at: Place): Promise<void> {
+  addObserver(at: Position3): Promise<void> {
     const { observers, usedIds } = this.#scene;
     const [id] = freeIds(1, (each) => observers.some((observer) => observer.id === each) || usedIds.has(each));
     usedIds.add(id);
     return this.moveObserver(id, at);
   }
 
-  moveObserver(id: number, to: Place): Promise<void> {
+  moveObserver(id: number, to: Position3): Promise<void> {
     return this.#batch('observers.set', { observers: [{ id, at: this.#point(to) }] });
   }
 
@@ -113,7 +113,7 @@ export class Commands {
   }
 
   /** The server draws from all the ground that can be reached, which takes in the storeys above and below. */
-  async #scatter(around: Place, count: number, body: { radius: number }, seed: number): Promise<Point[]> {
+  async #scatter(around: Position3, count: number, body: { radius: number }, seed: number): Promise<Point[]> {
     const scene = this.#scene;
     const { plane } = scene.ground;
     const query = { around: this.#point(around), within: SPAWN_SPREAD_CELLS * Math.sqrt(count) * plane.unit };
@@ -127,8 +127,8 @@ export class Commands {
     return kept.slice(0, count);
   }
 
-  #point(place: Place): number[] {
-    return this.#scene.ground.plane.pointOf(place);
+  #point(position: Position3): number[] {
+    return this.#scene.ground.plane.pointOf(position);
   }
 
   async #batch<Name extends Method>(method: Name, params: Omit<Params<Name>, 'world'>): Promise<void> {

@@ -2,7 +2,7 @@
 import type { GridShape, MeshShape } from '../../protocol/survey.js';
 import type { Field, Fog, Grid, Ground, Influence, Portals } from '../model/ground.js';
 import { Mesh } from '../model/mesh.js';
-import { boxBetween, type Place, Plane } from '../model/plane.js';
+import { boxBetween, Plane, type Position3 } from '../model/plane.js';
 import { aligned, allPages, joined } from './pages.js';
 import type { Rpc } from './rpc.js';
 
@@ -36,7 +36,7 @@ export async function readGround(rpc: Rpc, body: Body, firstPlane?: Plane): Prom
     return { ...common, kind: 'grid', corner: plane.project(shape.origin), width, height, types, typeNames };
   }
   const parts = pages as MeshShape[];
-  const corners = plane.placeAll(new Float64Array(joined(parts, 'corners')));
+  const corners = plane.projectAll(new Float64Array(joined(parts, 'corners')));
   const mesh = new Mesh(new Uint32Array(joined(parts, 'sizes')), corners, new Uint8Array(joined(parts, 'walls')));
   return { ...common, kind: 'mesh', mesh };
 }
@@ -46,11 +46,11 @@ export async function readPortals(rpc: Rpc, body: Body, plane: Plane): Promise<P
   const { sectorSize } = pages[0];
   return {
     sectorSize: sectorSize && sectorSize / plane.unit,
-    ends: plane.placeAll(new Float64Array(joined(pages, 'ends'))),
+    ends: plane.projectAll(new Float64Array(joined(pages, 'ends'))),
   };
 }
 
-export async function readField(rpc: Rpc, body: Body, { plane }: Grid, goal: Place): Promise<Field> {
+export async function readField(rpc: Rpc, body: Body, { plane }: Grid, goal: Position3): Promise<Field> {
   const shifted = (by: number): number[] => plane.pointOf({ x: goal.x + by, y: goal.y + by, height: 0 });
   const field = await rpc.call('fields.get', {
     ...body,

@@ -24,9 +24,9 @@ export async function readRoutes(rpc: Rpc, scene: Scene, box: Box | undefined): 
       const body = { world, radius, team, class: movementClass };
       points = (await rpc.call('paths.find', { ...body, queries: [{ from: at, to }] })).paths[0].points.slice(1);
     }
-    return { agent: id, isEstimate: onField === true, places: points.map((point) => ground.plane.project(point)) };
+    return { agent: id, isEstimate: onField === true, waypoints: points.map((point) => ground.plane.project(point)) };
   });
-  return (await Promise.all(routes)).filter(({ places }) => places.length > 0);
+  return (await Promise.all(routes)).filter(({ waypoints }) => waypoints.length > 0);
 }
 
 /** By the ids' own values, so that the sample stays much the same while agents come and go. */

@@ -25,9 +25,9 @@ export function readLdtk(file: EditorFile, options: GridOptions): GridRead {
       if (layer.__type === 'IntGrid') painter.paintLayer(level, layer, meanings);
       else if (layer.__type !== 'Entities') painter.paintTiles(level, layer, meanings);
       for (const entity of layer.entityInstances) {
-        const place = rectangleOf(level, layer, entity);
+        const rectangle = rectangleOf(level, layer, entity);
         const meaning = meanings.ofEntity(entity.__identifier);
-        if (meaning) painter.fill(place, painter.canvas.paintOf(meaning.ground, meaning.isWall));
+        if (meaning) painter.fill(rectangle, painter.canvas.paintOf(meaning.ground, meaning.isWall));
         markers.push(markerOf(level, layer, entity, (point) => apply(fromPixels, point)));
       }
     }
@@ -80,18 +80,18 @@ class Painter {
 
   paintLayer(level: Level, layer: Layer, meanings: Meanings): void {
     const { __cWid: width, __cHei: height, __gridSize: step, intGridCsv: values } = layer;
-    const place = `level ${quote(level.name)}, layer ${quote(layer.__identifier)}`;
+    const location = `level ${quote(level.name)}, layer ${quote(layer.__identifier)}`;
     if (values.length !== width * height)
       throw new CallError(
         'badMap',
-        `${place}: intGridCsv has ${values.length} values, and ${height} rows of ${width} need ${width * height}`,
+        `${location}: intGridCsv has ${values.length} values, and ${height} rows of ${width} need ${width * height}`,
       );
     const known = meanings.ofValues.get(layer.__identifier);
     if (!known) return;
     const [left, top] = [level.x + layer.__pxTotalOffsetX, level.y + layer.__pxTotalOffsetY];
     if (this.warnings.length === 0 && [left, top, step].some((pixels) => pixels % this.cellPixels !== 0))
       this.warnings.push(
-        `${place} does not lie on the cells of ${this.cellPixels} pixels, so each value takes every cell that it overlaps`,
+        `${location} does not lie on the cells of ${this.cellPixels} pixels, so each value takes every cell that it overlaps`,
       );
     const paints = new Map<number, Paint>();
     for (let at = 0; at < values.length; at++) {
@@ -118,13 +118,13 @@ class Painter {
     this.fill([x, y, Math.min(side, level.x + level.width - x), Math.min(side, level.y + level.height - y)], paint);
   }
 
-  fill(place: Rectangle, paint: Paint): void {
-    this.visit(place, (x, y) => this.canvas.paint(x, y, paint));
+  fill(rectangle: Rectangle, paint: Paint): void {
+    this.visit(rectangle, (x, y) => this.canvas.paint(x, y, paint));
   }
 
-  private visit(place: Rectangle, onCell: (x: number, y: number) => void): void {
-    if (place[2] <= 0 || place[3] <= 0) return;
-    const [left, top, width, height] = this.cellsOf(place);
+  private visit(rectangle: Rectangle, onCell: (x: number, y: number) => void): void {
+    if (rectangle[2] <= 0 || rectangle[3] <= 0) return;
+    const [left, top, width, height] = this.cellsOf(rectangle);
     const { box } = this.canvas;
     const [first, end] = [Math.max(left, box.left), Math.min(left + width, box.right)];
     for (let y = Math.max(top, box.top); y < Math.min(top + height, box.bottom); y++) {

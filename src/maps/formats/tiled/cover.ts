@@ -49,9 +49,9 @@ export class Coverer {
     const [[left, top], [right, bottom]] = [this.inLines(box.left, box.top), this.inLines(box.right, box.bottom)];
     const window = { left, top, right, bottom };
     let isFound = false;
-    const onCell: OnCell = (place, line) => {
+    const onCell: OnCell = (index, line) => {
       isFound = true;
-      visit(...this.inLines(place, line));
+      visit(...this.inLines(index, line));
     };
     const edges = points.map((from, at): [Pair, Pair] => [from, points[(at + 1) % points.length]]);
     if (kind === 'line') edges.pop();
@@ -102,7 +102,7 @@ export class Coverer {
           Math.min(window.right, Math.ceil(row[at + 1] - centre)),
         ];
         this.budget.spend(Math.max(0, end - first));
-        for (let place = first; place < end; place++) onCell(place, line);
+        for (let index = first; index < end; index++) onCell(index, line);
       }
     }
   }
@@ -120,8 +120,8 @@ export class Coverer {
       const begin = Math.max(window.left, Math.floor(Math.min(one, other) - TOUCH));
       const end = Math.min(window.right, Math.floor(Math.max(one, other) + TOUCH) + 1);
       this.budget.spend(EDGE_CELL_WORK * Math.max(1, end - begin));
-      for (let place = begin; place < end; place++) {
-        if (this.crosses(from[0] - (start + place + 0.5), from[1] - y, runX, runY, isLine)) onCell(place, line);
+      for (let index = begin; index < end; index++) {
+        if (this.crosses(from[0] - (start + index + 0.5), from[1] - y, runX, runY, isLine)) onCell(index, line);
       }
     }
   }

@@ -66,8 +66,8 @@ function staggeredLayout(map: TiledMap): Layout {
   if (along === 0 || pitch <= 0) throw new CallError('badMap', 'tilewidth and tileheight must be 2 or more');
   const [width, height] = inLines(lines, along, across);
   const cornerOf = (column: number, row: number): Pair => {
-    const [place, line] = inLines(lines, column, row);
-    return inLines(lines, (place + hexShift(lines, line) / 2) * along, line * pitch);
+    const [index, line] = inLines(lines, column, row);
+    return inLines(lines, (index + hexShift(lines, line) / 2) * along, line * pitch);
   };
   const anchorOf = (column: number, row: number): Pair => apply(translationBy(0, height), cornerOf(column, row));
   if (map.orientation === 'hexagonal') {

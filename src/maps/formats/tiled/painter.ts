@@ -1,4 +1,5 @@
 // Paints the layers of a Tiled map onto its cells.
+import { clamp } from '../../../core/geometry.js';
 import { LIMITS } from '../../../core/limits.js';
 import { hexCentre } from '../../../nav/hex/hex-layout.js';
 import { Vector3 } from '../../../nav/vector.js';
@@ -195,13 +196,12 @@ function nearEnds(first: number, end: number): number[] {
 
 /** A box that was not snapped to the grid hangs less than a pixel into the next cells, and must not close a door. */
 function withoutOverhang({ kind, points }: Shape, slack: number): Shape {
-  const ranges = [0, 1].map((axis) => {
+  const ranges = [0, 1].map((axis): Pair => {
     const values = points.map((point) => point[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
     const first = Math.ceil(low) - low < slack - 1e-9 ? Math.ceil(low) : low;
     const last = high - Math.floor(high) < slack - 1e-9 ? Math.floor(high) : high;
     return first < last ? [first, last] : [low, high];
   });
-  const clamp = (value: number, [low, high]: number[]): number => Math.min(Math.max(value, low), high);
-  return { kind, points: points.map(([x, y]) => [clamp(x, ranges[0]), clamp(y, ranges[1])]) };
+  return { kind, points: points.map(([x, y]) => [clamp(x, ...ranges[0]), clamp(y, ...ranges[1])]) };
 }

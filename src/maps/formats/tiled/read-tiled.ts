@@ -127,9 +127,9 @@ function markTiles(tiled: Uint8Array, { left, top, right, bottom }: CellBox, chu
 /** Where the grid's first cell lies, in cells. Starting on an odd line of hexagons swaps which are shifted. */
 function placeCells({ left, top }: CellBox, hex: HexLayout | undefined): { corner: Pair; hex?: HexLayout } {
   if (!hex) return { corner: [left, top] };
-  const [place, line] = inLines(hex, left, top);
+  const [index, line] = inLines(hex, left, top);
   return {
-    corner: inLines(hex, place, line * HEX_PITCH),
+    corner: inLines(hex, index, line * HEX_PITCH),
     hex: { ...hex, shifted: hexShift(hex, line) ? 'even' : 'odd' },
   };
 }

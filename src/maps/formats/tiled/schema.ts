@@ -1,14 +1,14 @@
 // The part of Tiled's files that shapes the ground, in the terms of its JSON format. Its XML is brought into the same.
 import { z } from 'zod';
 import { listOf } from '../json.js';
+import { DECIMAL } from '../text/text.js';
 
 /** Far beyond any map, and near enough that sums of them are exact. */
 const MAX_PIXELS = 1e9;
 
 /** XML has only text. */
 function fromText(value: unknown): unknown {
-  const isNumber = typeof value === 'string' && /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i.test(value);
-  return isNumber ? Number(value) : value;
+  return typeof value === 'string' && DECIMAL.test(value.trim()) ? Number(value) : value;
 }
 
 const real = z.preprocess(fromText, z.number().min(-MAX_PIXELS).max(MAX_PIXELS));

@@ -36,12 +36,12 @@ export async function tileReader({ map, layers }: TiledDocument, budget: CellBud
     const isBlank = typeof stored.data === 'string' ? stored.data.trim() === '' : !stored.data?.length;
     if (stored.type !== 'tilelayer' || (map.infinite && isBlank && !stored.chunks)) return;
     for (const chunk of stored.chunks ?? [stored]) {
-      const place = [
+      const location = [
         chunk.line && `line ${chunk.line}`,
         `layer ${quote(path)}`,
         chunk !== stored && `chunk at ${chunk.x}, ${chunk.y}`,
       ];
-      yield within(place.filter(Boolean).join(', '), () => read(chunk, stored));
+      yield within(location.filter(Boolean).join(', '), () => read(chunk, stored));
     }
   };
 }
