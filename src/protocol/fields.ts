@@ -58,7 +58,7 @@ export const terrainWeights = dictionary(name, z.int().min(1).max(255)).optional
 /** By layer of influence, what a value of 1 adds to the cost of the ground. */
 export const avoid = dictionary(name, z.number().min(-1e6).max(1e6)).optional();
 
-export const COLLISION_LAYERS = 8;
+const COLLISION_LAYERS = 8;
 const collisionLayer = z
   .int()
   .min(0)

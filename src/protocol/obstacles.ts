@@ -92,7 +92,7 @@ export interface SiteInfo {
 
 export const obstacleCalls = {
   'obstacles.add': {
-    summary: 'Block ground in one world or, with a cost below 255, make it dearer.',
+    summary: 'Block ground in one world or, with a cost below 255, make it costlier.',
     params: z.strictObject({ ...inWorld, obstacles: batch(obstacle) }),
     changes: true,
     result: returns<{ mapVersion: Integer } & BatchResult>(),

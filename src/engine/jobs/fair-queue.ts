@@ -1,3 +1,5 @@
+import { addToSet } from '../../core/lists.js';
+
 /** A priority level that has been passed over this often goes next, so the least urgent gets about an eighth of the turns. */
 const MAX_PASSES = 7;
 
@@ -16,7 +18,7 @@ export class FairQueue<Item> {
 
   add(item: Item, priority: number, owner: unknown): void {
     const level = this.levels[priority];
-    level.byOwner.set(owner, (level.byOwner.get(owner) ?? new Set<Item>()).add(item));
+    addToSet(level.byOwner, owner, item);
     level.size++;
   }
 

@@ -1,6 +1,6 @@
 // Reads one world's folder, and changes no file.
 import { existsSync, readFileSync } from 'node:fs';
-import { CallError, messageOf } from '../../core/errors.js';
+import { detailOf } from '../../core/errors.js';
 import { SIMULATION_REVISION } from '../../sim/world/index.js';
 import type { Context } from '../context.js';
 import { LaterFormat } from '../release.js';
@@ -32,7 +32,7 @@ export async function naming<Value>(path: string, read: () => Promise<Value>): P
   } catch (error) {
     if (error instanceof Damage || SHORTAGES.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
     if (error instanceof LaterFormat) throw new LaterFormat(error.code, `${path}: ${error.detail}`);
-    throw new Damage(path, error instanceof CallError ? error.detail : messageOf(error));
+    throw new Damage(path, detailOf(error));
   }
 }
 

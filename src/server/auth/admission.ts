@@ -1,6 +1,7 @@
 // Admission control. A connection that has shown no token waits apart, and does not count against `connections`.
 import type { Server, Socket } from 'node:net';
 import { Server as TlsServer } from 'node:tls';
+import { addToSet, deleteFromSet } from '../../core/lists.js';
 import type { Refusal, Transport } from '../metrics/counters.js';
 import { Quota } from '../rpc/quota.js';
 import type { CallContext } from '../service.js';
@@ -90,7 +91,7 @@ export class AdmissionControl {
     // Input is read between a timer and an immediate, so a token that came while the thread was busy still counts.
     const expire = (): void => void setImmediate(() => this.#dismiss(socket, 'waitingSeconds'));
     this.#waiting.set(socket, { address, deadline: setTimeout(expire, 1000 * waitingSeconds) });
-    this.#byAddress.set(address, (this.#byAddress.get(address) ?? new Set<Socket>()).add(socket));
+    addToSet(this.#byAddress, address, socket);
   }
 
   /** The newcomer may be the one with a token, so the oldest from the address with the most goes. */
@@ -113,8 +114,6 @@ export class AdmissionControl {
     if (entry === undefined) return;
     clearTimeout(entry.deadline);
     this.#waiting.delete(socket);
-    const sockets = this.#byAddress.get(entry.address);
-    sockets?.delete(socket);
-    if (sockets?.size === 0) this.#byAddress.delete(entry.address);
+    deleteFromSet(this.#byAddress, entry.address, socket);
   }
 }

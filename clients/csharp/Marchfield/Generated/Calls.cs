@@ -315,7 +315,7 @@ namespace Marchfield
 
         internal ObstaclesCalls(Client client) => this.client = client;
 
-        /// <summary>Block ground in one world or, with a cost below 255, make it dearer.</summary>
+        /// <summary>Block ground in one world or, with a cost below 255, make it costlier.</summary>
         public Task<ObstaclesAddResult> AddAsync(ObstaclesAddParams request, CancellationToken cancellation = default) =>
             client.CallAsync(request, cancellation);
 

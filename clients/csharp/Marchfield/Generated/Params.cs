@@ -4092,7 +4092,7 @@ namespace Marchfield
         }
     }
 
-    /// <summary>Block ground in one world or, with a cost below 255, make it dearer.</summary>
+    /// <summary>Block ground in one world or, with a cost below 255, make it costlier.</summary>
     public sealed class ObstaclesAddParams : Request<ObstaclesAddResult>
     {
         internal override string Method => "obstacles.add";

@@ -311,7 +311,7 @@ class OffersCalls(Group):
 
 class ObstaclesCalls(Group):
     def add(self, **params: Unpack[types.ObstaclesAddParams]) -> Future[types.ObstaclesAddResult]:
-        """Block ground in one world or, with a cost below 255, make it dearer."""
+        """Block ground in one world or, with a cost below 255, make it costlier."""
         return self._call("obstacles.add", params)
 
     def check(self, **params: Unpack[types.ObstaclesCheckParams]) -> Future[types.ObstaclesCheckResult]:
