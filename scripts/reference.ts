@@ -139,9 +139,9 @@ function keysOf({ properties = {}, required = [] }: JsonSchema): Key[] {
 }
 
 function lineOf({ name, schema }: Key, parts: Parts): Line {
-  const usual = schema.default === undefined ? '' : ` = ${code(schema.default)}`;
+  const byDefault = schema.default === undefined ? '' : ` = ${code(schema.default)}`;
   const meaning = schema.description ? `. ${schema.description}` : '';
-  return [`- \`${name}\`: ${typeOf(schema)}${usual}${meaning}`, ...linesOf(schema, parts).map(indented)].join('\n');
+  return [`- \`${name}\`: ${typeOf(schema)}${byDefault}${meaning}`, ...linesOf(schema, parts).map(indented)].join('\n');
 }
 
 /** Neighbours of which the same is said share a line. */

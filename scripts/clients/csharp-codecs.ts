@@ -19,7 +19,7 @@ export interface Codec {
 }
 
 /** Where a type stands. */
-export interface Place {
+export interface Usage {
   readonly owner: string;
   readonly isInput: boolean;
   readonly field?: Field;
@@ -42,13 +42,13 @@ const SCALARS = {
   any: ANY,
 };
 
-export function codecOf(type: Type, place: Place, names: CsharpNames): Codec {
-  const within = (part: Type): Codec => codecOf(part, place, names);
+export function codecOf(type: Type, usage: Usage, names: CsharpNames): Codec {
+  const within = (part: Type): Codec => codecOf(part, usage, names);
   switch (type.kind) {
     case 'named':
-      return namedCodec(type.name, place, names);
+      return namedCodec(type.name, usage, names);
     case 'bin':
-      return binCodec(place);
+      return binCodec(usage);
     case 'literal': {
       const words = wordsOf(type);
       if (words) return enumCodec(names.enumOf(words));
@@ -79,10 +79,10 @@ export function codecOf(type: Type, place: Place, names: CsharpNames): Codec {
   }
 }
 
-function namedCodec(name: string, place: Place, names: CsharpNames): Codec {
+function namedCodec(name: string, usage: Usage, names: CsharpNames): Codec {
   if (name === 'Point') return plain('Point', 'Point');
   const definition = names.definitions.get(name);
-  if (definition && 'alias' in definition) return codecOf(definition.alias, place, names);
+  if (definition && 'alias' in definition) return codecOf(definition.alias, usage, names);
   return classCodec(name, `r.Message(new ${name}())`);
 }
 
@@ -96,7 +96,7 @@ function enumCodec(type: string): Codec {
 }
 
 /** A caller may give part of an array that it reuses, and gets arrays, which an async method can hold. */
-function binCodec({ owner, isInput, field }: Place): Codec {
+function binCodec({ owner, isInput, field }: Usage): Codec {
   const column = field && owner.endsWith('Columns') ? typeOfColumn(field.key).name : '';
   const stated = /^(uint|float)\d+/.exec(field?.description ?? '')?.[0];
   const element = ELEMENTS[stated ?? column.replace('Array', '').toLowerCase()] ?? 'byte';

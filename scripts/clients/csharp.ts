@@ -1,7 +1,7 @@
 // The generated files of the C# client: a class for each map, an enum for each set of words, and a method for each call.
 
 import { typeName } from '../../src/cli/schema/json-schema.js';
-import { codecOf, type Place, writeOf } from './csharp-codecs.js';
+import { codecOf, type Usage, writeOf } from './csharp-codecs.js';
 import { CsharpNames, type Family, type Shape, tagsOf } from './csharp-names.js';
 import { type Files, GENERATED } from './files.js';
 import type { CallModel, ClientModel, Field } from './model.js';
@@ -117,11 +117,11 @@ function requestMembers(call: CallModel, { fields }: Shape, names: CsharpNames):
 }
 
 /** The properties, and the methods that write and read them. */
-function membersOf(fields: Field[], place: Place, names: CsharpNames): string[][] {
+function membersOf(fields: Field[], usage: Usage, names: CsharpNames): string[][] {
   if (fields.length === 0) return [];
-  const all = fields.map((field) => memberOf({ ...place, field }, names));
+  const all = fields.map((field) => memberOf({ ...usage, field }, names));
   const cases = [...all.map(({ read }) => read), 'default: base.Read(r, key); break;'];
-  const isDerived = names.familyOf(place.owner) !== undefined;
+  const isDerived = names.familyOf(usage.owner) !== undefined;
   return [
     all.flatMap(({ property }) => property),
     block('internal override void Write(Writer w)', [
@@ -132,18 +132,18 @@ function membersOf(fields: Field[], place: Place, names: CsharpNames): string[][
   ];
 }
 
-function memberOf(place: Place & { field: Field }, names: CsharpNames) {
-  const { key, type, isRequired, description, default: usual } = place.field;
-  const codec = codecOf(type, place, names);
-  const name = typeName(key) === place.owner ? typeName(key, 'value') : typeName(key);
+function memberOf(usage: Usage & { field: Field }, names: CsharpNames) {
+  const { key, type, isRequired, description, default: defaultValue } = usage.field;
+  const codec = codecOf(type, usage, names);
+  const name = typeName(key) === usage.owner ? typeName(key, 'value') : typeName(key);
   const mayBeNull = !isRequired || codec.isNullable;
-  const isCollection = place.isInput && /^(List|Dictionary)</.test(codec.type);
+  const isCollection = usage.isInput && /^(List|Dictionary)</.test(codec.type);
   const initial = mayBeNull || codec.isStruct ? '' : isCollection ? ' = new();' : ' = null!;';
   const notes = [
     description?.replace(/(?<![.?])$/, '.'),
     codec.note,
-    place.isInput && isRequired && 'Required.',
-    usual !== undefined && `The default is ${JSON.stringify(usual)}.`,
+    usage.isInput && isRequired && 'Required.',
+    defaultValue !== undefined && `The default is ${JSON.stringify(defaultValue)}.`,
   ];
   const writer = `w.Key("${key}")`;
   return {

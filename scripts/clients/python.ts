@@ -77,8 +77,10 @@ function columnHintOf(field: Field, isInput: boolean): string {
   return `${isInput ? 'Buffer | ' : ''}Sequence[${typeCodeOf(field) === 'd' ? 'float' : 'int'}]`;
 }
 
-function noteOf({ description, default: usual }: Field): string {
-  return [description, usual !== undefined && `The default is ${literalOf(usual)}.`].filter(Boolean).join(' ');
+function noteOf({ description, default: defaultValue }: Field): string {
+  return [description, defaultValue !== undefined && `The default is ${literalOf(defaultValue)}.`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A caller may give any sequence or mapping, and gets lists and dicts. */

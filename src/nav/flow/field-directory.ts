@@ -1,4 +1,5 @@
 // A directory is a field as other threads see it: a header, then a hash table from a sector's key to its tile.
+import { powerOfTwoFrom } from '../../core/bits.js';
 import type { FlowTarget } from './flow-target.js';
 import { VALUE_PARTS } from './tile-layout.js';
 import { NO_ADDRESS, slabOf, wordOf } from './tile-memory.js';
@@ -43,8 +44,7 @@ export class Directory {
   private readonly doubles: Float64Array;
 
   constructor(store: TileStore, { target, shift, cheapestCost }: FieldSpec, tileCount: number) {
-    let slots = MIN_SLOTS;
-    while (slots < 2 * tileCount) slots *= 2;
+    const slots = powerOfTwoFrom(Math.max(MIN_SLOTS, 2 * tileCount));
     const length = HEADER_WORDS + slots * SLOT_WORDS;
     this.store = store;
     this.capacity = slots / 2;

@@ -1,4 +1,6 @@
 import { sharedArray } from '../../core/arrays.js';
+import { powerOfTwoFrom } from '../../core/bits.js';
+import { clamp } from '../../core/geometry.js';
 import { addToList } from '../../core/lists.js';
 import { Versions } from '../obstacles/versions.js';
 import { buildTile } from './tile-build.js';
@@ -51,8 +53,7 @@ export class TileStore {
 
   constructor(cacheBytes: number) {
     this.cacheTiles = Math.floor(cacheBytes / FLOW_TILE_BYTES);
-    let slots = MIN_INDEX_SLOTS;
-    while (slots < Math.min(INDEX_WAYS * this.cacheTiles, MAX_INDEX_SLOTS)) slots *= 2;
+    const slots = powerOfTwoFrom(clamp(INDEX_WAYS * this.cacheTiles, MIN_INDEX_SLOTS, MAX_INDEX_SLOTS));
     this.view = { slabs: [], index: sharedArray(Int32Array, slots) };
   }
 

@@ -108,7 +108,7 @@ class Draft {
   readonly terrain: Terrain;
   readonly radius: number;
   readonly positions: Vector3[] = [];
-  private readonly nodesByPlace = new Map<string, number>();
+  private readonly nodesByKey = new Map<string, number>();
   private readonly neighbours: number[][] = [];
 
   constructor(terrain: Terrain, radius: number) {
@@ -118,15 +118,15 @@ class Draft {
 
   /** The two corners of a gap that the body just fits have one node. */
   addNode(position: Vector3): number {
-    const place = position
+    const key = position
       .toTuple()
       .map((value) => Math.round(value / SLIMMING))
       .join();
-    if (!this.nodesByPlace.has(place)) {
-      this.nodesByPlace.set(place, this.positions.push(position) - 1);
+    if (!this.nodesByKey.has(key)) {
+      this.nodesByKey.set(key, this.positions.push(position) - 1);
       this.neighbours.push([]);
     }
-    return this.nodesByPlace.get(place) as number;
+    return this.nodesByKey.get(key) as number;
   }
 
   /** Returns whether the two have an edge now. */

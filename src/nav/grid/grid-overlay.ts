@@ -1,3 +1,4 @@
+import { addToSet, deleteFromSet } from '../../core/lists.js';
 import type { Steps } from '../../core/steps.js';
 import type { Obstacle } from '../obstacles/obstacle.js';
 import type { BareLayer } from '../obstacles/overlay.js';
@@ -59,15 +60,13 @@ export class GridOverlay extends TileOverlay implements GroundFollower {
     const { obstaclesBySector, layer, stale, ground } = this;
     for (const obstacle of added) {
       for (const sector of sectorsReachedBy(layer, obstacle)) {
-        obstaclesBySector.set(sector, (obstaclesBySector.get(sector) ?? new Set()).add(obstacle));
+        addToSet(obstaclesBySector, sector, obstacle);
         stale.add(sector);
       }
     }
     for (const obstacle of removed) {
       for (const sector of sectorsReachedBy(layer, obstacle)) {
-        const obstacles = obstaclesBySector.get(sector);
-        obstacles?.delete(obstacle);
-        if (obstacles?.size === 0) obstaclesBySector.delete(sector);
+        deleteFromSet(obstaclesBySector, sector, obstacle);
         stale.add(sector);
       }
     }

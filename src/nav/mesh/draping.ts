@@ -111,17 +111,17 @@ function cutEdge(relief: Float64Array, start: number, end: number): void {
     x * (relief[end] + back * (relief[start] - relief[end]) - from.x) +
     y * (relief[end + 1] + back * (relief[start + 1] - relief[end + 1]) - from.y);
   if (distance < stretch.begin + ON_LINE || distance > stretch.end + ON_LINE) return;
-  let place = profile.count;
-  while (profile.x(place - 1) > distance + ON_LINE) place--;
-  if (profile.x(place - 1) > distance - ON_LINE) return;
+  let index = profile.count;
+  while (profile.x(index - 1) > distance + ON_LINE) index--;
+  if (profile.x(index - 1) > distance - ON_LINE) return;
   profile.push(0, 0, 0);
   const { values } = profile;
-  for (let at = (profile.count - 1) * CORNER_SIZE; at > place * CORNER_SIZE; at -= CORNER_SIZE) {
+  for (let at = (profile.count - 1) * CORNER_SIZE; at > index * CORNER_SIZE; at -= CORNER_SIZE) {
     values[at] = values[at - CORNER_SIZE];
     values[at + 1] = values[at + 1 - CORNER_SIZE];
   }
-  values[place * CORNER_SIZE] = distance;
-  values[place * CORNER_SIZE + 1] = relief[end + 2] + back * (relief[start + 2] - relief[end + 2]);
+  values[index * CORNER_SIZE] = distance;
+  values[index * CORNER_SIZE + 1] = relief[end + 2] + back * (relief[start + 2] - relief[end + 2]);
 }
 
 /** Keeps the sample that lies furthest from the chord of two others, and looks again on each side of it. */

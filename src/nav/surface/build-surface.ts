@@ -44,15 +44,15 @@ export interface BuiltSurface {
 
 export function buildSurface(soup: Soup, options: SurfaceOptions): BuiltSurface {
   checkCornerCount(soup.corners.length);
-  const work = startWork(soup, options);
-  const { faces, minority } = cleanFaces(work);
-  const joined = joinSeams(faces, work, options.climb ?? 0, barriersOf(work, options));
-  const pieces = joined.flatMap((face) => convexPieces(face, work));
-  if (!options.flat) reportFlipped(minority, pieces, work);
-  const draft = gatherAreas(connect(pieces, work, options), (first, second) =>
-    mayMerge(pieces[first].source, pieces[second].source, work, options),
+  const context = createContext(soup, options);
+  const { faces, minority } = cleanFaces(context);
+  const joined = joinSeams(faces, context, options.climb ?? 0, barriersOf(context, options));
+  const pieces = joined.flatMap((face) => convexPieces(face, context));
+  if (!options.flat) reportFlipped(minority, pieces, context);
+  const draft = gatherAreas(connect(pieces, context, options), (first, second) =>
+    mayMerge(pieces[first].source, pieces[second].source, context, options),
   );
-  const warnings = [...work.findings.toWarnings(), ...(pieces.length === 0 ? [NOTHING_WALKABLE] : [])];
+  const warnings = [...context.warnings.toWarnings(), ...(pieces.length === 0 ? [NOTHING_WALKABLE] : [])];
   return { surface: packSurface(reshape(draft, options.polygons)), warnings };
 }
 
@@ -64,13 +64,13 @@ export function checkCornerCount(count: number): void {
   );
 }
 
-function startWork(soup: Soup, { weld, relief: given }: SurfaceOptions): BuildContext {
+function createContext(soup: Soup, { weld, relief: given }: SurfaceOptions): BuildContext {
   const reliefOf = (face: number): Float64Array | undefined => {
     if (!given || given.firstRelief[face] === given.firstRelief[face + 1]) return undefined;
     const { firstRelief, relief } = given;
     return relief.subarray(RELIEF_TRIANGLE_SIZE * firstRelief[face], RELIEF_TRIANGLE_SIZE * firstRelief[face + 1]);
   };
-  return { soup, weld, welds: weldVertices(soup.vertices, weld), findings: new MeshWarnings(), reliefOf };
+  return { soup, weld, welds: weldVertices(soup.vertices, weld), warnings: new MeshWarnings(), reliefOf };
 }
 
 /** Over the vertices as they are welded so far. */
@@ -84,20 +84,20 @@ function barriersOf({ soup, welds }: BuildContext, { barriers }: SurfaceOptions)
   return (from, to) => keys.has(keyOf(from, to));
 }
 
-function reportFlipped(minority: readonly Face[], pieces: readonly Face[], { soup, findings }: BuildContext): void {
+function reportFlipped(minority: readonly Face[], pieces: readonly Face[], { soup, warnings }: BuildContext): void {
   const kept = new Set(pieces.map(({ source }) => source));
-  for (const { source } of minority) if (kept.has(source)) findings.add('flipped', () => soup.locationOf(source));
+  for (const { source } of minority) if (kept.has(source)) warnings.add('flipped', () => soup.locationOf(source));
 }
 
-function connect(pieces: readonly Face[], work: BuildContext, options: SurfaceOptions): DraftMesh {
-  const { soup, findings, reliefOf } = work;
+function connect(pieces: readonly Face[], context: BuildContext, options: SurfaceOptions): DraftMesh {
+  const { soup, warnings, reliefOf } = context;
   const { costs, types, describe } = options;
   const rings = packRings(pieces.map(({ ring }) => ring));
-  const { twins, outranked } = pairEdges(soup.vertices, rings, barriersOf(work, options));
+  const { twins, outranked } = pairEdges(soup.vertices, rings, barriersOf(context, options));
   const owners = ownersOf(rings);
   for (const edge of outranked) {
     const { source } = pieces[owners[edge]];
-    findings.add(
+    warnings.add(
       'contested',
       () => `${soup.locationOf(source)} at ${describe(...mapPointOf(soup.vertices, rings.corners[edge]))}`,
     );

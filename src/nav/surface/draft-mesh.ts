@@ -61,13 +61,13 @@ export function regrouped(
   { firstCorners, corners: edges }: Rings,
   areas: readonly Area[],
 ): DraftMesh {
-  const places = new Int32Array(corners.length).fill(NO_TWIN);
-  for (let place = 0; place < edges.length; place++) places[edges[place]] = place;
+  const newIndexes = new Int32Array(corners.length).fill(NO_TWIN);
+  for (let index = 0; index < edges.length; index++) newIndexes[edges[index]] = index;
   return {
     vertices,
     firstCorners,
     corners: edges.map((edge) => corners[edge]),
-    twins: edges.map((edge) => (twins[edge] === NO_TWIN ? NO_TWIN : places[twins[edge]])),
+    twins: edges.map((edge) => (twins[edge] === NO_TWIN ? NO_TWIN : newIndexes[twins[edge]])),
     areas,
   };
 }

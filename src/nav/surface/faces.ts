@@ -25,13 +25,13 @@ export interface BuildContext {
   readonly soup: Soup;
   readonly weld: number;
   readonly welds: DisjointSets;
-  readonly findings: MeshWarnings;
+  readonly warnings: MeshWarnings;
   reliefOf(source: number): Float64Array | undefined;
 }
 
 /** `minority` lists the faces that were wound against most of the others. */
-export function cleanFaces(work: BuildContext): { faces: Face[]; minority: Face[] } {
-  const { soup, welds, findings } = work;
+export function cleanFaces(context: BuildContext): { faces: Face[]; minority: Face[] } {
+  const { soup, welds, warnings } = context;
   const faces: Face[] = [];
   const [clockwise, counterClockwise]: Face[][] = [[], []];
   const isRepeat = repeatFinder();
@@ -39,9 +39,9 @@ export function cleanFaces(work: BuildContext): { faces: Face[]; minority: Face[
     const face = { ring: weldedRing(ringOf(soup, source), welds), source };
     const plane = new Plane(soup.vertices, face.ring);
     if (plane.area < 0) face.ring.reverse();
-    const fault = faultOf(face, plane, work) ?? (isRepeat(face.ring) ? 'repeated' : undefined);
+    const fault = faultOf(face, plane, context) ?? (isRepeat(face.ring) ? 'repeated' : undefined);
     if (fault) {
-      findings.add(fault, () => soup.locationOf(source));
+      warnings.add(fault, () => soup.locationOf(source));
     } else {
       faces.push(face);
       (plane.area < 0 ? clockwise : counterClockwise).push(face);
@@ -77,14 +77,14 @@ function isSameRing(ring: readonly number[], other: readonly number[]): boolean 
 }
 
 /** The face itself if it is convex and flat, and otherwise its triangles. */
-export function convexPieces(face: Face, { soup, findings, reliefOf }: BuildContext): Face[] {
+export function convexPieces(face: Face, { soup, warnings, reliefOf }: BuildContext): Face[] {
   const { ring, source } = face;
   const { vertices } = soup;
   const isFlat = ring.length === 3 || reliefOf(source) || new Plane(vertices, ring).holds(ring);
   if (isFlat && isConvexRing(vertices, ring)) return [face];
   const triangles = splitRing(vertices, ring);
   if ('tangledAt' in triangles) {
-    findings.add('tangled', () => soup.locationOf(source));
+    warnings.add('tangled', () => soup.locationOf(source));
     return [];
   }
   return triangles

@@ -15,7 +15,7 @@ export function mergePolygons(draft: DraftMesh, size: 'bounded' | 'unbounded'): 
     merged = false;
     for (const edge of merger.innerEdgesByLength()) merged = merger.mergeAcross(edge) || merged;
   }
-  return merger.toPatchwork();
+  return merger.toDraft();
 }
 
 /** Polygons as doubly linked rings of edges. */
@@ -72,7 +72,7 @@ class Merger {
     return true;
   }
 
-  toPatchwork(): DraftMesh {
+  toDraft(): DraftMesh {
     const { vertices, corners, twins, next, removed } = this;
     for (let edge = 0; edge < corners.length; edge++) this.dropIfIdle(edge);
     const taken = removed.slice();

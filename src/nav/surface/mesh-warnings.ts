@@ -8,7 +8,7 @@ const WORDING = {
 } as const;
 
 /** Enough to find the fault in an editor, and few enough that a broken file does not fill the reply. */
-const PLACES_SHOWN = 5;
+const LOCATIONS_SHOWN = 5;
 
 export const NOTHING_WALKABLE = 'nothing is walkable';
 
@@ -16,18 +16,18 @@ export type Fault = keyof typeof WORDING;
 
 /** What was wrong with a mesh, as one warning for each kind of fault. */
 export class MeshWarnings {
-  private readonly found = new Map<Fault, { count: number; places: string[] }>();
+  private readonly found = new Map<Fault, { count: number; locations: string[] }>();
 
-  add(fault: Fault, place: () => string): void {
-    const entry = this.found.get(fault) ?? { count: 0, places: [] };
+  add(fault: Fault, locate: () => string): void {
+    const entry = this.found.get(fault) ?? { count: 0, locations: [] };
     this.found.set(fault, entry);
-    if (entry.count++ < PLACES_SHOWN) entry.places.push(place());
+    if (entry.count++ < LOCATIONS_SHOWN) entry.locations.push(locate());
   }
 
   toWarnings(): string[] {
-    return Array.from(this.found, ([fault, { count, places }]) => {
-      const more = count > places.length ? `; and ${count - places.length} more` : '';
-      return `${WORDING[fault]} (${count}): ${places.join('; ')}${more}`;
+    return Array.from(this.found, ([fault, { count, locations }]) => {
+      const more = count > locations.length ? `; and ${count - locations.length} more` : '';
+      return `${WORDING[fault]} (${count}): ${locations.join('; ')}${more}`;
     });
   }
 }

@@ -40,11 +40,11 @@ function inSpatialOrder(draft: DraftMesh): DraftMesh {
 
 /** Numbers the vertices in the order of their first use, and leaves out the unused. */
 function packVertices({ vertices, corners }: DraftMesh): Pick<Surface, 'vertices' | 'corners'> {
-  const places = new Int32Array(vertices.length / VECTOR_SIZE).fill(-1);
+  const newIndexes = new Int32Array(vertices.length / VECTOR_SIZE).fill(-1);
   const positions: number[] = [];
   const renumbered = corners.map((vertex) => {
-    if (places[vertex] < 0) places[vertex] = positions.push(...mapPointOf(vertices, vertex)) / VECTOR_SIZE - 1;
-    return places[vertex];
+    if (newIndexes[vertex] < 0) newIndexes[vertex] = positions.push(...mapPointOf(vertices, vertex)) / VECTOR_SIZE - 1;
+    return newIndexes[vertex];
   });
   return { vertices: sharedCopy(new Float64Array(positions)), corners: sharedCopy(renumbered) };
 }

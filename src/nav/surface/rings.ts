@@ -44,13 +44,13 @@ function bordersOf(
   const compare = (first: number, second: number): number =>
     xOf(vertices, first) - xOf(vertices, second) || yOf(vertices, first) - yOf(vertices, second);
   const used: number[] = [];
-  const places = new Map<number, number>();
+  const newIndexes = new Map<number, number>();
   for (const vertex of rings.flat().sort(compare)) {
     if (used.length === 0 || compare(used[used.length - 1], vertex) !== 0) used.push(vertex);
-    places.set(vertex, used.length - 1);
+    newIndexes.set(vertex, used.length - 1);
   }
   const borders = rings
-    .map((ring) => ring.map((vertex) => places.get(vertex) as number))
+    .map((ring) => ring.map((vertex) => newIndexes.get(vertex) as number))
     .flatMap((ring) => ring.map((from, index) => ({ from, to: ring[(index + 1) % ring.length], step: 1 })));
   return { used, borders };
 }

@@ -57,30 +57,30 @@ class OpenEdge {
 }
 
 /** Edges join across a step of at most `climb`. Their ends that coincide from above are added to the welds. */
-export function joinSeams(faces: readonly Face[], work: BuildContext, climb: number, isBarrier: IsBarrier): Face[] {
-  const { vertices } = work.soup;
+export function joinSeams(faces: readonly Face[], context: BuildContext, climb: number, isBarrier: IsBarrier): Face[] {
+  const { vertices } = context.soup;
   const rings = packRings(faces.map(({ ring }) => ring));
   const [successors, owners] = [successorsOf(rings), ownersOf(rings)];
   const edges: OpenEdge[] = [];
   pairEdges(vertices, rings, isBarrier).twins.forEach((twin, corner) => {
     const [from, to] = [rings.corners[corner], rings.corners[successors[corner]]];
-    if (twin !== NO_TWIN || isBarrier(from, to) || distanceBetween(vertices, from, to) <= work.weld) return;
+    if (twin !== NO_TWIN || isBarrier(from, to) || distanceBetween(vertices, from, to) <= context.weld) return;
     edges.push(new OpenEdge(vertices, faces[owners[corner]], corner, from, to));
   });
-  const added = findSeamVertices(edges, work, climb);
+  const added = findSeamVertices(edges, context, climb);
   return faces.map(({ source }, face) => {
     const ring: number[] = [];
     ringOf(rings, face).forEach((vertex, index) => {
       ring.push(vertex);
       for (const extra of added.get(rings.firstCorners[face] + index) ?? []) ring.push(extra);
     });
-    return { ring: weldedRing(ring, work.welds), source };
+    return { ring: weldedRing(ring, context.welds), source };
   });
 }
 
 /** By corner: the vertices that its edge gains, in order. */
-function findSeamVertices(edges: readonly OpenEdge[], work: BuildContext, climb: number): Map<number, number[]> {
-  const { soup, weld } = work;
+function findSeamVertices(edges: readonly OpenEdge[], context: BuildContext, climb: number): Map<number, number[]> {
+  const { soup, weld } = context;
   const ends = edges.flatMap(({ from, to }) => [from, to]);
   const positions = new Float64Array(VECTOR_SIZE * ends.length);
   for (const [end, vertex] of ends.entries()) positions.set(mapPointOf(soup.vertices, vertex), VECTOR_SIZE * end);
@@ -92,9 +92,9 @@ function findSeamVertices(edges: readonly OpenEdge[], work: BuildContext, climb:
     tree.visitNear(fromX, fromY, toX, toY, weld, (end) => {
       const along = edge.along(ends[end]);
       const isOnEdge = along >= -weld && along <= edge.length + weld && edge.beside(ends[end]) <= weld;
-      if (isOnEdge && formSeam(edge, edges[end >> 1], work, climb)) met.push(ends[end]);
+      if (isOnEdge && formSeam(edge, edges[end >> 1], context, climb)) met.push(ends[end]);
     });
-    if (met.length > 0) added.set(edge.corner, spaceOut(edge, met, work));
+    if (met.length > 0) added.set(edge.corner, spaceOut(edge, met, context));
   }
   return added;
 }

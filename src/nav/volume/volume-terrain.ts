@@ -184,12 +184,12 @@ export class VolumeTerrain implements Terrain {
     const ball = ballOf(radius);
     const isWithin = distanceToBox(x, y, bounds) === 0 && height + ball > bounds.bottom && height + ball < bounds.top;
     if (!isWithin || !this.volume.seemsInRock(position, ball)) return false;
-    const places = [
+    const candidates = [
       new Vector3(x, y, bounds.top),
       ...[bounds.minX - ball, bounds.maxX + ball].map((each) => new Vector3(each, y, height)),
       ...[bounds.minY - ball, bounds.maxY + ball].map((each) => new Vector3(x, each, height)),
     ].sort((first, second) => first.distanceTo(position) - second.distanceTo(position));
-    return places.some((place) => this.volume.nearest(place, ball, 0, out) && !this.volume.seemsInRock(out, ball));
+    return candidates.some((each) => this.volume.nearest(each, ball, 0, out) && !this.volume.seemsInRock(out, ball));
   }
 
   linkEnd(): boolean {
