@@ -1,7 +1,7 @@
 // Calls between two threads, through comlink.
 import type { WritableOptions } from 'node:stream';
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { type Endpoint, type Remote, transfer, wrap } from 'comlink';
+import { type Endpoint, type Remote, wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 
 /** Comlink's types declare a default export for this CommonJS file, which exports the function itself. */
@@ -40,7 +40,10 @@ export class RemoteThread<Tasks> {
 /** Takes bytes from another thread, and resolves when it is ready for more. */
 export type Inlet = (bytes: ArrayBuffer) => Promise<void>;
 
-/** A stream's `writev`. A chunk may be a view of a far larger buffer, all of which posting it would copy. */
+/**
+ * A stream's `writev`. A chunk may be a view of a far larger buffer, all of which posting it would copy. The bytes are
+ * not transferred, since a detached buffer slows all of its thread's typed arrays.
+ */
 export function writingTo(inlet: Inlet): WritableOptions['writev'] {
   return (writes, done) => {
     const bytes = new Uint8Array(writes.reduce((sum, { chunk }) => sum + chunk.length, 0));
@@ -49,6 +52,6 @@ export function writingTo(inlet: Inlet): WritableOptions['writev'] {
       bytes.set(chunk, offset);
       offset += chunk.length;
     }
-    inlet(transfer(bytes.buffer, [bytes.buffer])).then(() => done(), done);
+    inlet(bytes.buffer).then(() => done(), done);
   };
 }

@@ -10,3 +10,11 @@ export function compiledKernel(bytes: Uint8Array): WebAssembly.Module {
   modules.set(bytes, module);
   return module;
 }
+
+/**
+ * Memory for one thread, which cannot grow. Growing would detach its buffer, and once any buffer of a thread has been
+ * detached, V8 checks for that at each use of a typed array there. That makes a tick about 8% longer.
+ */
+export function fixedMemory(pages: number): WebAssembly.Memory {
+  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: false });
+}

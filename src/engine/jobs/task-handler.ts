@@ -1,6 +1,7 @@
 // A worker's side of the pool.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { MEBIBYTE } from '../../core/limits.js';
 import type { AnyKernelSet } from '../../sim/world/jobs.js';
 import { type SweepJob, sweep } from './garbage.js';
 import { joinSection, type SectionJob } from './join-section.js';
@@ -8,6 +9,9 @@ import { isLongJob, type Job, type LongJob, runJob, runLongJob } from './run-job
 import { instantiateResources, type SharedResources } from './thread-resources.js';
 import { ViewReceiver } from './view-channel.js';
 import { WorkerStatus } from './worker-status.js';
+
+/** The main thread would take long to copy more. Less is not transferred, since a detached buffer slows all of this thread's typed arrays. */
+const MAX_COPIED_BYTES = 16 * MEBIBYTE;
 
 export interface WorkerData {
   /** The thread's entry, as a URL. */
@@ -45,8 +49,8 @@ export function taskHandler(
       status.mark(slot, 'running');
       return true;
     });
-    // The main thread would take long to copy it.
     const buffers = Object.values(field ?? {}).flatMap((part) => (ArrayBuffer.isView(part) ? [part.buffer] : []));
+    if (buffers.every(({ byteLength }) => byteLength <= MAX_COPIED_BYTES)) return field;
     return move({ [transferableSymbol]: buffers, [valueSymbol]: field as object });
   }
 

@@ -1,7 +1,7 @@
 // The cost to go from every cell of a grid, at any angle: a first-order solution of the Eikonal equation.
 import kernelBytes from '#kernels/marching';
 import { grown } from '../../core/arrays.js';
-import { compiledKernel, PAGE_BYTES } from '../../core/webassembly/kernels.js';
+import { compiledKernel, fixedMemory, PAGE_BYTES } from '../../core/webassembly/kernels.js';
 import { CHUNK_BYTES, RING, WAITING } from './eikonal-layout.js';
 
 /** The cells of one bucket are solved together, which adds under 1% to a cost. */
@@ -62,7 +62,7 @@ export class FastMarcher {
     // Enough for every cell to be in the front. Only the chunks that are used take memory.
     const chunkCount = RING + Math.ceil(cellCount / (CHUNK_BYTES / WORD_BYTES - 1));
     const pages = Math.ceil((this.chunks + CHUNK_BYTES * chunkCount) / PAGE_BYTES);
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: false });
+    const memory = fixedMemory(pages);
     this.kernel = new WebAssembly.Instance(compiledKernel(kernelBytes), { env: { memory } }).exports as Kernel;
     this.kernel.placeCells(firstCell, stride);
     this.stride = stride;

@@ -1,6 +1,6 @@
 import kernelBytes from '#kernels/jump-search';
 import { LIMITS } from '../../../core/limits.js';
-import { compiledKernel, MAX_PAGES, PAGE_BYTES } from '../../../core/webassembly/kernels.js';
+import { compiledKernel, fixedMemory, MAX_PAGES, PAGE_BYTES } from '../../../core/webassembly/kernels.js';
 import type { Polyline } from '../../polyline.js';
 import type { SearchBudget } from '../../search-budget.js';
 import type { Cells } from '../cells.js';
@@ -43,6 +43,15 @@ interface Kernel {
   expandedCount(): number;
 }
 
+/** Ends a search that needs more memory than the graph has. */
+class OutOfMemory {
+  readonly bytes: number;
+
+  constructor(bytes: number) {
+    this.bytes = bytes;
+  }
+}
+
 const scanner = new JumpScanner();
 
 /**
@@ -51,10 +60,9 @@ const scanner = new JumpScanner();
  * They lie in a WebAssembly memory of the graph's own, where its kernel searches them.
  */
 export class JumpGraph {
-  private readonly memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: MAX_PAGES, shared: false });
-  private words = new Int32Array(this.memory.buffer);
+  private words: Int32Array = new Int32Array(0);
   private used = ARENA;
-  private readonly kernel: Kernel;
+  private kernel: Kernel;
   /** For each block of cells, 0 or the address of a word for each of its cells, which is 0 or the address of a vertex. */
   private blocks = new Uint32Array(0);
   private blockColumns = 0;
@@ -65,13 +73,7 @@ export class JumpGraph {
   private goal = 0;
 
   constructor(layer: GridLayer, cells: Cells) {
-    const host = {
-      allocate: (bytes: number): number => this.allocate(bytes >>> 0, ALIGNMENT),
-      scanList: (vertex: number, arrival: number): number => this.scanList(vertex >>> 0, arrival),
-      jumpsToGoal: (cell: number, moves: number): boolean => jumpsTo(this.cells, cell, this.goal, moves),
-    };
-    const imports = { env: { memory: this.memory }, host };
-    this.kernel = new WebAssembly.Instance(compiledKernel(kernelBytes), imports).exports as Kernel;
+    this.kernel = this.moveToMemoryOf(INITIAL_PAGES);
     this.landmarks = layer.landmarks;
     this.cells = cells;
     this.clear(cells);
@@ -97,18 +99,44 @@ export class JumpGraph {
 
   /** Writes the cells at which the walk turns. Every open cell is taken to have the layer's cheapest cost. */
   search(layer: GridLayer, cells: Cells, start: number, goal: number, budget: SearchBudget, out: Polyline): void {
-    const { kernel } = this;
     const { landmarks, cheapestCost } = layer;
     this.landmarks = landmarks;
     this.distanceBytes = (4 * landmarks.count + VECTOR_BYTES - 1) & -VECTOR_BYTES;
     this.cells = cells;
     this.goal = goal;
-    kernel.setGround(this.distanceBytes, 2 * cheapestCost * STRAIGHT_UNITS, 2 * cheapestCost * DIAGONAL_UNITS);
-    const goalVertex = this.endAt(goal, OWN_GOAL);
-    const end = kernel.search(start === goal ? goalVertex : this.endAt(start, OWN_START), goalVertex, budget.left);
-    budget.spendMany(kernel.expandedCount());
+    const end = this.findEnd(start, cheapestCost, budget.left);
+    budget.spendMany(this.kernel.expandedCount());
     if (end === NO_PARENT) throw noWayFound();
     this.traceTo(end, out);
+  }
+
+  private findEnd(start: number, cost: number, maxExpanded: number): number {
+    for (;;) {
+      const { kernel, goal } = this;
+      try {
+        kernel.setGround(this.distanceBytes, 2 * cost * STRAIGHT_UNITS, 2 * cost * DIAGONAL_UNITS);
+        const goalVertex = this.endAt(goal, OWN_GOAL);
+        return kernel.search(start === goal ? goalVertex : this.endAt(start, OWN_START), goalVertex, maxExpanded);
+      } catch (error) {
+        if (!(error instanceof OutOfMemory)) throw error;
+        const doubled = Math.min((2 * this.capacityBytes) / PAGE_BYTES, MAX_PAGES);
+        this.kernel = this.moveToMemoryOf(Math.max(Math.ceil(error.bytes / PAGE_BYTES), doubled));
+      }
+    }
+  }
+
+  /** Returns the kernel that searches there. */
+  private moveToMemoryOf(pages: number): Kernel {
+    const memory = fixedMemory(pages);
+    const words = new Int32Array(memory.buffer);
+    words.set(this.words.subarray(0, this.used >>> 2));
+    this.words = words;
+    const host = {
+      allocate: (bytes: number): number => this.allocate(bytes >>> 0, ALIGNMENT),
+      scanList: (vertex: number, arrival: number): number => this.scanList(vertex >>> 0, arrival),
+      jumpsToGoal: (cell: number, moves: number): boolean => jumpsTo(this.cells, cell, this.goal, moves),
+    };
+    return new WebAssembly.Instance(compiledKernel(kernelBytes), { env: { memory }, host }).exports as Kernel;
   }
 
   private endAt(cell: number, ownVertex: number): number {
@@ -121,10 +149,8 @@ export class JumpGraph {
     const block = (y >> BLOCK_SHIFT) * this.blockColumns + (x >> BLOCK_SHIFT);
     if (this.blocks[block] === 0) this.blocks[block] = this.emptyBlock();
     const at = (this.blocks[block] >>> 2) + ((y & BLOCK_MASK) << BLOCK_SHIFT) + (x & BLOCK_MASK);
-    if (this.words[at] === 0) {
-      const vertex = this.writeVertex(this.allocate(VERTEX_DISTANCES + this.distanceBytes, ALIGNMENT), cell);
-      this.words[at] = vertex;
-    }
+    if (this.words[at] === 0)
+      this.words[at] = this.writeVertex(this.allocate(VERTEX_DISTANCES + this.distanceBytes, ALIGNMENT), cell);
     return this.words[at];
   }
 
@@ -150,13 +176,11 @@ export class JumpGraph {
     const isStart = arrival === SETTING_OUT;
     scanner.scan(this.cells, this.words[(vertex + VERTEX_CELL) >>> 2], isStart ? NO_DIRECTION : arrival);
     const { jumps, count } = scanner;
+    const { words } = this;
     const bytes = LIST_JUMPS + 4 * count;
     const list = isStart ? START_LIST : this.allocate(bytes, 4);
-    for (let jump = 0; jump < count; jump++) {
-      const target = this.vertexAt(jumps[jump] >> 2);
-      this.words[((list + LIST_JUMPS) >>> 2) + jump] = target | (jumps[jump] & 3);
-    }
-    const { words } = this;
+    for (let jump = 0; jump < count; jump++)
+      words[((list + LIST_JUMPS) >>> 2) + jump] = this.vertexAt(jumps[jump] >> 2) | (jumps[jump] & 3);
     words[(list + LIST_END) >>> 2] = list + bytes;
     words[(list + LIST_REACH) >>> 2] = scanner.reach;
     words[(list + LIST_MOVES) >>> 2] = scanner.moves;
@@ -164,15 +188,10 @@ export class JumpGraph {
     return list;
   }
 
-  /** It may replace `words`. */
   private allocate(bytes: number, alignment: number): number {
     const address = ((this.used + alignment - 1) & -alignment) >>> 0;
+    if (address + bytes > this.capacityBytes) throw new OutOfMemory(address + bytes);
     this.used = address + bytes;
-    if (this.used > 4 * this.words.length) {
-      const pages = this.words.byteLength / PAGE_BYTES;
-      this.memory.grow(Math.max(Math.ceil(this.used / PAGE_BYTES), Math.min(pages + (pages >> 1), MAX_PAGES)) - pages);
-      this.words = new Int32Array(this.memory.buffer);
-    }
     return address;
   }
 
