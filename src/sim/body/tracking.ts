@@ -18,15 +18,16 @@ export function refile({ spatialHash }: SimState, slot: number): void {
 }
 
 /** Runs kernels that move these agents. */
-export function trackMoves(world: SimState, slots: Int32Array, move: () => void): void {
+export function trackMoves<Result>(world: SimState, slots: Int32Array, move: () => Result): Result {
   const { agents, triggers, spatialHash } = world;
   if (triggers.size > 0) {
     if (starts.length < slots.length * VECTOR_SIZE) starts = grown(starts, slots.length * VECTOR_SIZE);
     for (let row = 0; row < slots.length; row++)
       agents.storedPosition(slots[row], from).write(starts, row * VECTOR_SIZE);
   }
-  move();
+  const result = move();
   for (let row = 0; row < slots.length && triggers.size > 0; row++)
     triggers.pass(world, slots[row], from.read(starts, row * VECTOR_SIZE), agents.storedPosition(slots[row], to));
   for (let row = 0; row < slots.length && spatialHash.isKept; row++) spatialHash.file(slots[row]);
+  return result;
 }

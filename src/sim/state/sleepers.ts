@@ -1,66 +1,69 @@
-import { grown } from '../../core/arrays.js';
-import { lowestBit } from '../../core/bits.js';
+import { sharedArray, sharedGrown } from '../../core/arrays.js';
 import { IdTable } from '../../core/id-table.js';
+import {
+  DISTRICTS,
+  districtOf,
+  FIRST_LEVEL_RADIUS,
+  keyOf,
+  LEVELS,
+  NONE,
+  RUN_BITS,
+  SleeperSearch,
+  type SleeperTables,
+  sideOf,
+} from './sleeper-search.js';
 
-const NONE = -1;
-const LEVELS = 16;
-/** A block of the lowest level holds bodies up to this radius. Each level doubles it. */
-const FIRST_LEVEL_RADIUS = 0.5;
-/** Small enough that a passer-by brings few bystanders into the tick, and large enough that it searches few blocks. */
-const SIDE_PER_RADIUS = 16;
-/** A search that would cover more blocks than this, besides one for each sleeper, takes the whole level. */
-const MAX_EMPTY_BLOCKS = 10_000;
-/** Of a block, so many are each tried for their distance. A fuller one is taken whole, and then costs later searches nothing. */
-const MAX_TRIED = 6;
-/** A district is so many blocks a side, as a power of 2, and so many districts fit across. */
-const BLOCKS_PER_DISTRICT_BITS = 2;
-const DISTRICT_BITS = 6;
-const COORDINATE_BITS = 14;
-const COORDINATE_MASK = (1 << COORDINATE_BITS) - 1;
-// A slot's record: where it is, and the latest search that took it or, if it is a block's first, the whole block.
-const X = 0;
-const Y = 1;
-const TAKEN_BY = 2;
-const BLOCK_TAKEN_BY = 3;
-const RECORD_SIZE = 4;
+const RUN_SLOTS = 1 << RUN_BITS;
+const RUNS_PER_WORD = Int32Array.BYTES_PER_ELEMENT;
 
 /**
  * Where the sleeping bodies are, so that a tick finds those near the awake ones without going through the rest.
- * What it finds, and in what order, depends on who sleeps and not on when they fell asleep.
+ * What it finds depends on who sleeps and not on when they fell asleep. It lists them in ascending order, and a list
+ * is valid until the next.
  */
-export class Sleepers {
-  count = 0;
-  /** The slots found since `beginSearch`. */
-  found = new Int32Array(0);
-  foundCount = 0;
-  /** The first slot of each block, by its key. A block's slots are linked in ascending order. */
-  private readonly heads = new IdTable();
-  private next = new Int32Array(0);
-  private keys = new Int32Array(0);
-  private isListed = new Uint8Array(0);
-  private records = new Float64Array(0);
-  /** The x, y and reach of a search, and then the west, north, east and south of it. As arguments, V8 would box each. */
-  private readonly around = new Float64Array(3);
-  private readonly box = new Float64Array(4);
-  private search = 0;
+export class Sleepers extends SleeperSearch {
+  private found = new Int32Array(0);
+  /** `markedRuns`, several at a time. */
+  private runWords: Int32Array = new Int32Array(0);
   private readonly countsByLevel = new Int32Array(LEVELS);
-  private levelsInUse = 0;
-  /** For each district, how many sleep there, which spares most look-ups. Districts repeat, and all levels share them. */
-  private readonly districtCounts = new Int32Array(1 << (2 * DISTRICT_BITS));
+
+  constructor() {
+    super({
+      heads: new IdTable().entries,
+      next: new Int32Array(0),
+      points: new Float64Array(0),
+      levels: new Uint8Array(0),
+      marks: new Uint8Array(0),
+      markedRuns: new Uint8Array(0),
+      districtCounts: sharedArray(Int32Array, DISTRICTS),
+      count: 0,
+      levelsInUse: 0,
+    });
+  }
+
+  /** Workers can search what it gives until anybody wakes or falls asleep. */
+  share(): SleeperTables {
+    const { heads, next, points, levels, marks, markedRuns, districtCounts, count, levelsInUse } = this;
+    return { heads: heads.entries, next, points, levels, marks, markedRuns, districtCounts, count, levelsInUse };
+  }
 
   reserve(slots: number): void {
     if (slots <= this.next.length) return;
-    this.next = grown(this.next, slots);
-    this.keys = grown(this.keys, slots);
-    this.isListed = grown(this.isListed, slots);
-    this.records = grown(this.records, RECORD_SIZE * this.next.length);
-    this.found = grown(this.found, slots);
+    this.next = sharedGrown(this.next, RUNS_PER_WORD * RUN_SLOTS * Math.ceil(slots / (RUNS_PER_WORD * RUN_SLOTS)));
+    const capacity = this.next.length;
+    this.points = sharedGrown(this.points, 2 * capacity);
+    this.levels = sharedGrown(this.levels, capacity);
+    this.marks = sharedArray(Uint8Array, capacity);
+    this.markedRuns = sharedArray(Uint8Array, capacity / RUN_SLOTS);
+    this.runWords = new Int32Array(this.markedRuns.buffer);
+    this.found = new Int32Array(capacity);
   }
 
   add(slot: number, x: number, y: number, radius: number): void {
-    const level = Math.min(32 - Math.clz32(Math.ceil(radius / FIRST_LEVEL_RADIUS) - 1), LEVELS - 1);
-    const side = SIDE_PER_RADIUS * radiusOf(level);
-    const key = keyOf(level, Math.floor(x / side), Math.floor(y / side));
+    this.levels[slot] = 1 + Math.min(32 - Math.clz32(Math.ceil(radius / FIRST_LEVEL_RADIUS) - 1), LEVELS - 1);
+    this.points[2 * slot] = x;
+    this.points[2 * slot + 1] = y;
+    const key = this.blockOf(slot);
     const head = this.heads.get(key) ?? NONE;
     if (head === NONE || slot < head) {
       if (head === NONE) this.heads.add(key, slot);
@@ -71,15 +74,12 @@ export class Sleepers {
       this.next[slot] = this.next[before];
       this.next[before] = slot;
     }
-    this.keys[slot] = key;
-    this.records[RECORD_SIZE * slot + X] = x;
-    this.records[RECORD_SIZE * slot + Y] = y;
-    this.tally(slot, 1);
+    this.tally(slot, key, 1);
   }
 
   delete(slot: number): void {
-    if (this.isListed[slot] === 0) return;
-    const key = this.keys[slot];
+    if (this.levels[slot] === 0) return;
+    const key = this.blockOf(slot);
     const head = this.heads.get(key) as number;
     if (head === slot) {
       if (this.next[slot] === NONE) this.heads.delete(key);
@@ -87,79 +87,48 @@ export class Sleepers {
     } else {
       this.next[this.lastBefore(slot, head)] = this.next[slot];
     }
-    this.tally(slot, -1);
+    this.tally(slot, key, -1);
+    this.levels[slot] = 0;
   }
 
-  beginSearch(): void {
-    this.search++;
-    this.foundCount = 0;
-  }
-
-  findAll(): void {
-    const { isListed, found } = this;
-    for (let slot = -1; this.foundCount < this.count; ) {
-      slot = isListed.indexOf(1, slot + 1);
-      found[this.foundCount++] = slot;
+  listAll(): Int32Array {
+    const { levels, found, count } = this;
+    for (let slot = 0, listed = 0; listed < count; slot++) {
+      found[listed] = slot;
+      listed += Number(levels[slot] !== 0);
     }
+    return found.subarray(0, count);
   }
 
-  /** Adds all whose edge is within `reach` of (x, y) along both axes, and some more where they are crowded. */
-  findAround(x: number, y: number, reach: number): void {
-    this.around[0] = x;
-    this.around[1] = y;
-    this.around[2] = reach;
-    this.takeAround();
+  /** Those whom `markAround` finds. */
+  listAround(x: number, y: number, reach: number): Int32Array {
+    this.markAround(x, y, reach);
+    return this.takeMarked();
   }
 
-  private takeAround(): void {
-    const { around, box } = this;
-    const x = around[0];
-    const y = around[1];
-    for (let left = this.levelsInUse; left !== 0; left &= left - 1) {
-      const level = lowestBit(left);
-      const perUnit = 1 / (SIDE_PER_RADIUS * radiusOf(level));
-      const range = around[2] + radiusOf(level);
-      box[0] = x - range;
-      box[1] = y - range;
-      box[2] = x + range;
-      box[3] = y + range;
-      const west = Math.floor(box[0] * perUnit);
-      const north = Math.floor(box[1] * perUnit);
-      const east = box[2] * perUnit;
-      const south = box[3] * perUnit;
-      if ((east - west) * (south - north) > this.count + MAX_EMPTY_BLOCKS) this.takeLevel(level);
-      else
-        for (let row = north; row <= south; row++) {
-          for (let column = west; column <= east; column++) this.takeBlock(keyOf(level, column, row));
+  /** Lists those whom any thread has marked, and clears their marks. */
+  takeMarked(): Int32Array {
+    const { runWords, markedRuns, marks, found } = this;
+    let listed = 0;
+    for (let word = 0; word < runWords.length; word++) {
+      if (runWords[word] === 0) continue;
+      for (let run = word * RUNS_PER_WORD; run < (word + 1) * RUNS_PER_WORD; run++) {
+        if (markedRuns[run] === 0) continue;
+        for (let slot = run * RUN_SLOTS; slot < (run + 1) * RUN_SLOTS; slot++) {
+          found[listed] = slot;
+          listed += Number(marks[slot] !== 0);
+          marks[slot] = 0;
         }
+      }
+      runWords[word] = 0;
     }
+    return found.subarray(0, listed);
   }
 
-  private takeLevel(level: number): void {
-    for (let slot = 0; slot < this.next.length; slot++)
-      if (this.isListed[slot] === 1 && levelOf(this.keys[slot]) === level) this.takeBlock(this.keys[slot]);
-  }
-
-  private takeBlock(key: number): void {
-    if (this.districtCounts[districtOf(key)] === 0) return;
-    const head = this.heads.get(key);
-    const { next, records, box } = this;
-    if (head === undefined || records[RECORD_SIZE * head + BLOCK_TAKEN_BY] === this.search) return;
-    let slot = head;
-    for (let tried = 0; slot !== NONE && tried < MAX_TRIED; slot = next[slot], tried++) {
-      const x = records[RECORD_SIZE * slot + X];
-      const y = records[RECORD_SIZE * slot + Y];
-      if (x >= box[0] && y >= box[1] && x <= box[2] && y <= box[3]) this.take(slot);
-    }
-    if (slot === NONE) return;
-    records[RECORD_SIZE * head + BLOCK_TAKEN_BY] = this.search;
-    for (slot = head; slot !== NONE; slot = next[slot]) this.take(slot);
-  }
-
-  private take(slot: number): void {
-    if (this.records[RECORD_SIZE * slot + TAKEN_BY] === this.search) return;
-    this.records[RECORD_SIZE * slot + TAKEN_BY] = this.search;
-    this.found[this.foundCount++] = slot;
+  private blockOf(slot: number): number {
+    const level = this.levels[slot] - 1;
+    const side = sideOf(level);
+    return keyOf(level, Math.floor(this.points[2 * slot] / side), Math.floor(this.points[2 * slot + 1] / side));
   }
 
   private lastBefore(slot: number, head: number): number {
@@ -168,31 +137,11 @@ export class Sleepers {
     return before;
   }
 
-  private tally(slot: number, change: number): void {
-    const level = levelOf(this.keys[slot]);
-    this.isListed[slot] += change;
+  private tally(slot: number, key: number, change: number): void {
+    const level = this.levels[slot] - 1;
     this.count += change;
-    this.districtCounts[districtOf(this.keys[slot])] += change;
+    this.districtCounts[districtOf(key)] += change;
     this.countsByLevel[level] += change;
     this.levelsInUse = (this.levelsInUse & ~(1 << level)) | (Number(this.countsByLevel[level] > 0) << level);
   }
-}
-
-function radiusOf(level: number): number {
-  return FIRST_LEVEL_RADIUS * (1 << level);
-}
-
-/** Blocks that lie very far apart may share a key, which costs only time. */
-function keyOf(level: number, column: number, row: number): number {
-  return (((level << COORDINATE_BITS) | (row & COORDINATE_MASK)) << COORDINATE_BITS) | (column & COORDINATE_MASK);
-}
-
-function districtOf(key: number): number {
-  const mask = (1 << DISTRICT_BITS) - 1;
-  const row = (key >> (COORDINATE_BITS + BLOCKS_PER_DISTRICT_BITS)) & mask;
-  return (row << DISTRICT_BITS) | ((key >> BLOCKS_PER_DISTRICT_BITS) & mask);
-}
-
-function levelOf(key: number): number {
-  return key >>> (2 * COORDINATE_BITS);
 }

@@ -1,7 +1,6 @@
 import { wake } from '../body/sleep.js';
 import { trackMoves } from '../body/tracking.js';
 import { changeUpdateMode, followSquare } from '../body/update-mode.js';
-import { findSleepers } from '../kernels/crowd/bodies.js';
 import { stanceTableOf } from '../kernels/crowd/stances.js';
 import { assignRows } from '../kernels/movement/cruising.js';
 import {
@@ -39,26 +38,28 @@ function moveThoseWith(world: World, updateMode: number): Int32Array {
   const { crowd } = parallel.resources;
   crowd.reserve(slots.length + agents.sleepers.count, stanceTableOf(hostility));
   const step = stepContextOf(world, slots, updateMode !== UPDATE_MODE.full);
-  trackMoves(world, slots, () => runKernels(world, step));
-  wakePushedSleepers(world, step);
+  const sleepers = trackMoves(world, slots, () => runKernels(world, step));
+  wakePushedSleepers(world, step, sleepers);
   reviewAlerts(world, crowd.rows.slots.subarray(0, step.steppingCount), crowd.rows.alerts);
   return slots;
 }
 
 /** One that a near agent pushes gets full updates too, whatever its tier, or it would never feel the push. */
-function wakePushedSleepers(world: World, { awakeCount, isReduced }: StepContext): void {
+function wakePushedSleepers(world: World, { awakeCount, isReduced }: StepContext, sleepers: Int32Array): void {
   const { wakeRequests } = world.parallel.resources.crowd.rows;
-  const { found, foundCount } = world.agents.sleepers;
-  for (let index = 0; index < foundCount; index++) {
+  for (let index = 0; index < sleepers.length; index++) {
     if (wakeRequests[awakeCount + index] === 0) continue;
-    wake(world, found[index]);
-    if (!isReduced) changeUpdateMode(world, found[index], UPDATE_MODE.full);
+    wake(world, sleepers[index]);
+    if (!isReduced) changeUpdateMode(world, sleepers[index], UPDATE_MODE.full);
   }
 }
 
 function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): StepContext {
   const { tick, settings, agents, dynamicMap, flows, parallel } = world;
   const stepTicks = isReduced ? settings.lod.midPeriod : 1;
+  const steppingCount = assignRows(parallel.resources.crowd.rows, agents.columns, awake, tick);
+  // A sleeper's row costs about what a search around an awake agent does.
+  const takesAllSleepers = agents.sleepers.count <= (isReduced ? 0 : steppingCount);
   return {
     tick,
     tickSeconds: 1 / settings.tickRate,
@@ -67,16 +68,17 @@ function stepContextOf(world: World, awake: Int32Array, isReduced: boolean): Ste
     stepSeconds: stepTicks / settings.tickRate,
     columns: kernelColumnsOf(agents),
     routes: agents.routes,
-    steppingCount: assignRows(parallel.resources.crowd.rows, agents.columns, awake, tick),
+    steppingCount,
     awakeCount: awake.length,
+    sleepers: takesAllSleepers ? undefined : agents.sleepers,
     fields: flows.reader,
     fieldAddresses: flows.view.addresses,
     terrainOf: (layer, team) => dynamicMap.terrain(layer, team),
   };
 }
 
-/** Leaves in the crowd's rows which agents need the main thread's attention, and which sleepers are to wake. */
-function runKernels(world: World, step: StepContext): void {
+/** Leaves in the crowd's rows which agents need the main thread's attention, and which sleepers are to wake. Returns the sleepers that had rows. */
+function runKernels(world: World, step: StepContext): Int32Array {
   const { agents, parallel, flows } = world;
   const { crowd } = parallel.resources;
   const { isReduced, steppingCount, awakeCount } = step;
@@ -88,12 +90,14 @@ function runKernels(world: World, step: StepContext): void {
   };
   parallel.parallelFor(INTEND, view, steppingCount);
   parallel.parallelFor(WRITE_CRUISERS, view, awakeCount - steppingCount);
-  findSleepers(agents, crowd.rows, step);
-  parallel.parallelFor(WRITE_SLEEPERS, view, agents.sleepers.foundCount);
-  const batches = crowd.code.sortIntoCells(awakeCount + agents.sleepers.foundCount, step.stepSeconds, !isReduced);
+  const sleepers = step.sleepers ? agents.sleepers.takeMarked() : agents.sleepers.listAll();
+  crowd.rows.slots.set(sleepers, awakeCount);
+  parallel.parallelFor(WRITE_SLEEPERS, view, sleepers.length);
+  const batches = crowd.code.sortIntoCells(awakeCount + sleepers.length, step.stepSeconds, !isReduced);
   parallel.parallelFor(ARRANGE, view, batches);
   for (const kernel of isReduced ? [PUSH_APART] : [STEER, ...SEPARATION_PASSES])
     parallel.parallelFor(kernel, view, batches);
   parallel.parallelFor(TAKE_STEPS, view, steppingCount);
   parallel.parallelFor(CRUISE, view, awakeCount - steppingCount);
+  return sleepers;
 }

@@ -1,5 +1,3 @@
-// Writes the rows from which the SIMD kernel works.
-import type { Agents } from '../../state/agents.js';
 import * as collisions from '../../state/collisions.js';
 import type { Columns } from '../../state/columns.js';
 import { massOf } from '../../state/traits.js';
@@ -50,7 +48,6 @@ export function markBodies({ bodies, bodyWords, slots }: Rows, columns: Columns,
   }
 }
 
-/** Writes rows that `findSleepers` has given out. */
 export function writeSleepers(rows: Rows, columns: Columns, begin: number, end: number): void {
   const { bodies, bodyWords } = rows;
   bodyWords.fill(0, begin * BODY_WORDS, end * BODY_WORDS);
@@ -63,28 +60,18 @@ export function writeSleepers(rows: Rows, columns: Columns, begin: number, end: 
 }
 
 /**
- * Gives rows, after those of the awake, to the sleepers that any who takes a step could see. They are `sleepers.found`.
- * In a reduced update an agent passes through sleepers, and sees them only once it is idle.
+ * Marks the sleepers that those of these rows could see in their step. In a reduced update an agent passes through
+ * sleepers, and sees them only once it is idle.
  */
-export function findSleepers(
-  { sleepers }: Agents,
-  rows: Rows,
-  { steppingCount, awakeCount, isReduced }: StepContext,
-): void {
+export function markSleepers({ sleepers, isReduced }: StepContext, rows: Rows, begin: number, end: number): void {
+  if (sleepers === undefined) return;
   const { bodies, bodyWords } = rows;
-  sleepers.beginSearch();
-  // A sleeper's row costs about what a search around an awake agent does.
-  if (!isReduced && sleepers.count <= steppingCount) {
-    sleepers.findAll();
-  } else if (sleepers.count > 0) {
-    for (let at = 0; at < steppingCount * BODY_WORDS; at += BODY_WORDS) {
-      if (isReduced && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
-      const radius = bodies[at + BODY_RADIUS];
-      const lookahead = isReduced
-        ? 0
-        : Math.max(MIN_LOOKAHEAD * radius, Math.min(bodies[at + BODY_STEP], MAX_LOOKAHEAD * radius));
-      if (radius > 0) sleepers.findAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * lookahead);
-    }
+  for (let at = begin * BODY_WORDS; at < end * BODY_WORDS; at += BODY_WORDS) {
+    if (isReduced && bodyWords[at + BODY_STATE] & IS_MOVER) continue;
+    const radius = bodies[at + BODY_RADIUS];
+    const lookahead = isReduced
+      ? 0
+      : Math.max(MIN_LOOKAHEAD * radius, Math.min(bodies[at + BODY_STEP], MAX_LOOKAHEAD * radius));
+    if (radius > 0) sleepers.markAround(bodies[at + BODY_X], bodies[at + BODY_Y], radius + 2 * lookahead);
   }
-  rows.slots.set(sleepers.found.subarray(0, sleepers.foundCount), awakeCount);
 }

@@ -1,6 +1,6 @@
 // Movement's kernels, in the order in which a step runs them.
 
-import { writeSleepers } from '../crowd/bodies.js';
+import { markSleepers, writeSleepers } from '../crowd/bodies.js';
 import type { CrowdKernel } from '../crowd/crowd-kernel.js';
 import { CONTACT_PASSES } from '../crowd/layout.js';
 import type { Kernel, KernelSet } from '../parallel.js';
@@ -37,6 +37,7 @@ export const INTEND: MovementKernel = (input, begin, end) => {
   for (let first = begin; first < end; first += BLOCK_ROWS) {
     intend(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
     completeRows(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
+    markSleepers(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
   }
 };
 export const WRITE_CRUISERS: MovementKernel = (input, begin, end) => {

@@ -7,6 +7,7 @@ import type { KernelColumns } from '../../state/columns.js';
 import { AttachedWorld, type FrozenWorld, type SharedWorld, shareWorld } from '../../state/frozen-world.js';
 import type { SharedRoutes } from '../../state/routes.js';
 import type { SimState } from '../../state/sim-state.js';
+import { SleeperSearch, type SleeperTables } from '../../state/sleeper-search.js';
 
 export interface Timing {
   readonly tick: number;
@@ -27,6 +28,8 @@ export interface RowCounts {
 export interface StepContext extends Timing, RowCounts {
   readonly columns: KernelColumns;
   readonly routes: SharedRoutes;
+  /** Absent if every sleeper gets a row, so that none need be searched for. */
+  readonly sleepers: SleeperSearch | undefined;
   readonly fields: FieldReader;
   readonly fieldAddresses: Int32Array;
   readonly terrainOf: (layer: number, team: number) => Terrain;
@@ -42,6 +45,7 @@ export interface FieldsView {
 /** A step context as plain data over shared memory. */
 export interface SharedStep extends SharedWorld, RowCounts {
   readonly timing: Timing;
+  readonly sleepers: SleeperTables | undefined;
   readonly fields: FieldsView;
 }
 
@@ -51,11 +55,12 @@ export function kernelColumnsOf({ columns }: FrozenWorld['agents']): KernelColum
 
 export function shareStep(world: SimState, step: StepContext, fields: FieldsView): SharedStep {
   const { steppingCount, awakeCount } = step;
-  return { ...shareWorld(world), timing: timingOf(step), steppingCount, awakeCount, fields };
+  const sleepers = step.sleepers && world.agents.sleepers.share();
+  return { ...shareWorld(world), timing: timingOf(step), steppingCount, awakeCount, sleepers, fields };
 }
 
 export function attachStep(shared: SharedStep): StepContext {
-  const { timing, steppingCount, awakeCount, fields } = shared;
+  const { timing, steppingCount, awakeCount, sleepers, fields } = shared;
   const { tick, tickSeconds, isReduced, stepTicks, stepSeconds } = timing;
   const { agents, dynamicMap } = new AttachedWorld(shared);
   return {
@@ -68,6 +73,7 @@ export function attachStep(shared: SharedStep): StepContext {
     routes: agents.routes,
     steppingCount,
     awakeCount,
+    sleepers: sleepers && new SleeperSearch(sleepers),
     fields: new FieldReader(fields.tiles),
     fieldAddresses: fields.addresses,
     terrainOf: (layer, team) => dynamicMap.terrain(layer, team),

@@ -48,9 +48,7 @@ function isSurrounded({ agents, hostility }: NavigationContext, slot: number): b
   const { isPlanted, team, radius } = agents.columns;
   const { x, y } = agents.storedPosition(slot, here);
   const sides: [number, number][] = [];
-  agents.sleepers.beginSearch();
-  agents.sleepers.findAround(x, y, SURROUNDING_RADII * radius[slot]);
-  for (const other of agents.sleepers.found.subarray(0, agents.sleepers.foundCount)) {
+  for (const other of agents.sleepers.listAround(x, y, SURROUNDING_RADII * radius[slot])) {
     if (isPlanted[other] === 0 || !hostility.isHostile(team[other], team[slot])) continue;
     const distance = agents.storedPosition(other, waypoint).distanceTo(here);
     if (distance - radius[other] <= SURROUNDING_RADII * radius[slot])
@@ -94,9 +92,8 @@ export function dropDetour(world: NavigationContext, slot: number): void {
 export function isShutOut(world: NavigationContext, slot: number): boolean {
   const { columns, sleepers } = world.agents;
   if (columns.detours[slot] < MAX_TRIES || columns.detourState[slot] !== DETOUR.none) return false;
-  sleepers.beginSearch();
-  sleepers.findAround(columns.position[slot * VECTOR_SIZE], columns.position[slot * VECTOR_SIZE + 1], FIRST_REACH);
-  return sleepers.found.subarray(0, sleepers.foundCount).some((other) => blocks(world, other, slot));
+  const { x, y } = world.agents.storedPosition(slot, here);
+  return sleepers.listAround(x, y, FIRST_REACH).some((other) => blocks(world, other, slot));
 }
 
 export function blocks(world: NavigationContext, sleeper: number, slot: number): boolean {
@@ -143,9 +140,7 @@ export function findBlockers(world: NavigationContext, slot: number): Obstacle[]
   const distanceOf = (other: number): number =>
     lengthOf(position[other * VECTOR_SIZE] - x, position[other * VECTOR_SIZE + 1] - y);
   const barringWithin = (reach: number): Barrier[] => {
-    sleepers.beginSearch();
-    sleepers.findAround(x, y, SQUARE_SIDE / 2 + reach);
-    const blockers = sleepers.found.subarray(0, sleepers.foundCount).filter((other) => blocks(world, other, slot));
+    const blockers = sleepers.listAround(x, y, SQUARE_SIDE / 2 + reach).filter((other) => blocks(world, other, slot));
     const distances = Float64Array.from(blockers, distanceOf);
     const nearest = [...blockers.keys()].sort((first, second) => distances[first] - distances[second]);
     return findBarriers(

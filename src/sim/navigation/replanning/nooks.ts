@@ -66,9 +66,7 @@ function blockersAround(world: NavigationContext, slot: number): Blocker[] {
   const { columns, sleepers } = world.agents;
   const { position, radius, height } = columns;
   world.agents.storedPosition(slot, here);
-  sleepers.beginSearch();
-  sleepers.findAround(here.x, here.y, (REACH_RADII + 1) * radius[slot]);
-  return [...sleepers.found.subarray(0, sleepers.foundCount)].flatMap((other) => {
+  return [...sleepers.listAround(here.x, here.y, (REACH_RADII + 1) * radius[slot])].flatMap((other) => {
     next.read(position, other * VECTOR_SIZE);
     const above = next.height - here.height;
     if (above >= height[slot] || -above >= height[other] || !blocks(world, other, slot)) return [];
