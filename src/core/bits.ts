@@ -24,3 +24,8 @@ export function indexesOf(bits: number): number[] {
   for (let left = bits; left !== 0; left &= left - 1) indexes.push(lowestBit(left));
   return indexes;
 }
+
+/** Keeps the lowest bit of each run of set bits. */
+export function runStarts(bits: number): number {
+  return bits & ~(bits << 1);
+}

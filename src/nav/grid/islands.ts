@@ -1,10 +1,10 @@
-import { lowestBit } from '../../core/bits.js';
+import { lowestBit, runStarts } from '../../core/bits.js';
 import { DisjointSets } from '../../core/disjoint-sets.js';
 import type { Islands } from '../islands.js';
 import type { Cells } from './cells.js';
 import { EAST_GATES, REGION_COUNT, regionOf, SECTOR_MASK, SECTOR_SIDE, SOUTH_GATES } from './tile.js';
 
-/** It goes by the sectors' gates alone, so it takes little time. */
+/** It goes by the sectors' gates alone, and by one of each run of those, so it takes little time. */
 export function findIslands({ words, table, sectorColumns }: Cells): Islands {
   const firstRegions = new Int32Array(table.length + 1);
   for (let sector = 0; sector < table.length; sector++) {
@@ -14,11 +14,11 @@ export function findIslands({ words, table, sectorColumns }: Cells): Islands {
     firstRegions[sector] + regionOf(words[table[sector] + y * SECTOR_SIDE + x]);
   const regions = new DisjointSets(firstRegions[table.length]);
   for (let sector = 0; sector < table.length; sector++) {
-    for (let gates = words[table[sector] + EAST_GATES]; gates !== 0; gates &= gates - 1) {
+    for (let gates = runStarts(words[table[sector] + EAST_GATES]); gates !== 0; gates &= gates - 1) {
       const y = lowestBit(gates);
       regions.join(regionAt(sector, SECTOR_MASK, y), regionAt(sector + 1, 0, y));
     }
-    for (let gates = words[table[sector] + SOUTH_GATES]; gates !== 0; gates &= gates - 1) {
+    for (let gates = runStarts(words[table[sector] + SOUTH_GATES]); gates !== 0; gates &= gates - 1) {
       const x = lowestBit(gates);
       regions.join(regionAt(sector, x, SECTOR_MASK), regionAt(sector + sectorColumns, x, 0));
     }

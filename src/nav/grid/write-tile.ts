@@ -1,4 +1,4 @@
-import { bitCount, lowestBit } from '../../core/bits.js';
+import { bitCount, lowestBit, runStarts } from '../../core/bits.js';
 import { DisjointSets } from '../../core/disjoint-sets.js';
 import { WALL } from '../obstacles/obstacle.js';
 import { EAST, FIRST_DIAGONAL, NORTH, ONWARD_MOVES, SOUTH, STEP_X, STEP_Y, WEST } from './directions.js';
@@ -127,10 +127,6 @@ function labelRegions(): void {
         tile[y * SECTOR_SIDE + x] |= labels[run] << REGION_SHIFT;
     }
   }
-}
-
-function runStarts(bits: number): number {
-  return bits & ~(bits << 1);
 }
 
 /** Which run of a row, counted from 0, holds bit `x`. */
