@@ -103,16 +103,16 @@ describe('paths over set cells', () => {
     expect(ticksWith).toBeGreaterThan(150);
   });
 
-  it('get no landmarks that the next breach would spoil, and get them once the breaches end', async () => {
+  it('get no landmarks that the next breach would spoil, even after a lull, and get them once the breaches end', async () => {
     const engine = await startEngine();
     const world = await engine.world({ rows: rowsWhere(704, 704, (x) => (x === 300 ? '#' : '.')) });
     const { landmarks } = engine.context.worlds.get(world.name).world;
     for (const breach of range(8)) {
       await set(world, { box: box(300, 80 * breach, 1, 2), cost: 1 });
-      await world.step(4);
+      await world.step(breach === 5 ? 25 : 4);
       expect(landmarks.pending ?? landmarks.inForce).toBeUndefined();
     }
-    await world.step(80);
+    await world.step(100);
     expect(landmarksOf(engine, world).count).toBeGreaterThan(0);
   });
 

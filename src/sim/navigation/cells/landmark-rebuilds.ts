@@ -28,6 +28,8 @@ const DIGGING_SECONDS = 30;
  * once no site has been opened for this share of the excess. A game that breaches walls all over a large map gets none.
  */
 const PATIENCE = 0.5;
+/** The waits of so many sites add up, or every chance lull in such a game would begin a rebuild that is soon spoilt. */
+const MAX_WAITS = 4;
 /** With more of the map cleared, the landmarks would say little. */
 const MAX_CLEARED_SHARE = 1 / 8;
 /** About how many times longer a search takes with no landmarks. */
@@ -88,7 +90,9 @@ export class LandmarkRebuilds {
   advance(world: NavigationContext, cells: WorldCells, dug: readonly number[]): void {
     if (dug.some((block) => this.isNewSite(block))) {
       const excess = secondsToRebuild(world, cells, layersOfAgents(world)) - MIN_DELAY_SECONDS;
-      if (excess > 0) this.heldUntil = world.tick + ticksIn(world, PATIENCE * excess);
+      const wait = excess > 0 ? ticksIn(world, PATIENCE * excess) : 0;
+      if (wait > 0)
+        this.heldUntil = Math.min(Math.max(this.heldUntil, world.tick) + wait, world.tick + MAX_WAITS * wait);
     }
     for (const block of dug) this.dugBlocks.add(block);
     const due = this.dueAt(world.tick);
