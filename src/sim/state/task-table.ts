@@ -7,7 +7,7 @@ import { LIMITS } from '../../core/limits.js';
 import { bytesOf, Deferred, savedArray, savedCount } from '../../core/saved.js';
 import type { Steps } from '../../core/steps.js';
 import { VECTOR_SIZE, type Vector3 } from '../../nav/vector.js';
-import { type TaskOf, type TaskSpec, taskSpec } from '../../protocol/tasks.js';
+import { type TaskOf, type TaskSpec, type TravelKeys, taskSpec } from '../../protocol/tasks.js';
 import { OUTCOMES, type Outcome } from '../../protocol/worlds.js';
 import { SlotSet } from './slot-set.js';
 
@@ -84,6 +84,11 @@ function makeSummaries(rows: number) {
   };
 }
 
+export function isFormed(spec: TaskSpec): boolean {
+  const { formation, spacing } = spec as TravelKeys;
+  return formation !== undefined || spacing !== undefined;
+}
+
 function kindOf(spec: TaskSpec): number {
   if (spec.type === 'chase') return spec.bySight ? TASK_KIND.chasesBySight : TASK_KIND.chases;
   if (spec.type === 'attackMove' || (spec.type === 'patrol' && spec.fight)) return TASK_KIND.fights;
@@ -154,6 +159,8 @@ export class TaskTable extends TaskRows {
   steering = new Float64Array(0);
   /** How many of those numbers are in use: 0 until the task first steers. */
   steeringSizes = new Uint8Array(0);
+  /** How many tasks keep a formation. */
+  formedCount = 0;
   private readonly specs: (TaskSpec | undefined)[] = [];
 
   constructor() {
@@ -212,6 +219,7 @@ export class TaskTable extends TaskRows {
   }
 
   delete(slot: number): void {
+    this.formedCount -= Number(isFormed(this.specs[slot] as TaskSpec));
     this.specs[slot] = undefined;
     this.summaries.serial[slot] = this.summaries.pursues[slot] = this.steeringSizes[slot] = 0;
     this.slots.delete(slot);
@@ -269,6 +277,7 @@ export class TaskTable extends TaskRows {
     }
     while (this.specs.length <= slot) this.specs.push(undefined);
     this.specs[slot] = spec;
+    this.formedCount += Number(isFormed(spec));
     this.summaries.serial[slot] = serial;
     this.summaries.kind[slot] = kindOf(spec);
     this.summaries.pursues[slot] = Number('target' in spec || kindOf(spec) >= TASK_KIND.chases);

@@ -1,7 +1,8 @@
 // A hierarchical state machine. Its states are nodes, so a state may be a behaviour tree or another machine.
 import { ticksIn } from '../../state/units.js';
 import type { Test } from '../compiler/expressions.js';
-import { Node, type RowLayout, RUNNING, type Status, type ThinkContext } from './node.js';
+import * as statuses from './node.js';
+import { Node, type RowLayout, type Status, type ThinkContext } from './node.js';
 
 export interface Transition {
   /** The next state. If undefined, the whole machine ends with `end`. */
@@ -13,6 +14,8 @@ export interface Transition {
   readonly afterSeconds: number | undefined;
 }
 
+// V8 folds a module's own constants into its code, and not imported ones.
+const { FAILURE, SUCCESS, RUNNING } = statuses;
 const STATE = 1;
 const SINCE = 2;
 
@@ -28,14 +31,18 @@ export function stateMachineNode(
     memory[base + offset + STATE] = state;
     memory[base + offset + SINCE] = world.tick;
   };
+  // By status, and then by state: the transitions that are tried.
+  const tried = ([FAILURE, SUCCESS, RUNNING] as const).map((status) =>
+    transitions.map((list) => list.filter(({ on }) => (status === RUNNING ? on.length === 0 : on.includes(status)))),
+  );
   const findTransition = (context: ThinkContext, ended: Status): Transition | undefined => {
     const { memory, base, world } = context;
-    for (const each of transitions[memory[base + offset + STATE] | 0]) {
-      const { on, test, afterSeconds } = each;
-      if (ended === RUNNING ? on.length > 0 : !on.includes(ended)) continue;
+    const list = tried[ended][memory[base + offset + STATE] | 0];
+    for (let index = 0; index < list.length; index++) {
+      const { test, afterSeconds } = list[index];
       if (afterSeconds !== undefined && world.tick - memory[base + offset + SINCE] < ticksIn(world, afterSeconds))
         continue;
-      if (test === undefined || test(context)) return each;
+      if (test === undefined || test(context)) return list[index];
     }
     return undefined;
   };

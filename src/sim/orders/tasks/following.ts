@@ -12,6 +12,7 @@ import { currentPosition, Pose, poseOf } from '../../body/pose.js';
 import { pitchFor } from '../../navigation/formations/blob.js';
 import { formationOffsets } from '../../navigation/formations/formation-shapes.js';
 import { DESTINATION } from '../../state/columns.js';
+import { isFormed } from '../../state/task-table.js';
 import { lengthOr, ticksIn } from '../../state/units.js';
 import { rangeOf } from '../fights/aim.js';
 import { findPackGoal, spreadOf } from '../fights/pursuit.js';
@@ -20,7 +21,7 @@ import type { OrdersContext } from '../system.js';
 import type { Chaser, MoveBatch, TaskResult } from './batch.js';
 import { distanceToGoal, isWalking, isWorthRetrying, paceLeg, stopWalking, walkTo } from './legs.js';
 import { headFor, TOLERATED_SHARE } from './moving-goal.js';
-import { CLOSING_DISTANCE, isFormed, takeFacing } from './travel.js';
+import { CLOSING_DISTANCE, takeFacing } from './travel.js';
 import { nextUpdate, SECONDS_BETWEEN_UPDATES } from './update-times.js';
 
 const DEFAULT_RANGE = 2;
@@ -100,6 +101,7 @@ export function moveEscorts(world: OrdersContext, batch: MoveBatch): void {
 /** Takes out of each pack the formations that are still far from its target, and sends each there as one group. */
 export function marchFormedPacks(world: OrdersContext, { packs }: MoveBatch): void {
   const { tasks } = world;
+  if (tasks.formedCount === 0) return;
   // One that has left its squad to fight is in a pack too.
   const isInRanks = (slot: number): boolean =>
     keepsRank(world, slot) && (tasks.specOf(slot)?.type === 'chase' || tasks.targetOf(slot) === undefined);

@@ -7,6 +7,7 @@ import { turnToward } from '../../body/motion.js';
 import { currentPosition } from '../../body/pose.js';
 import { wake } from '../../body/sleep.js';
 import { reserveWeighting, weightsKeyOf } from '../../navigation/terrain-weights.js';
+import { isFormed } from '../../state/task-table.js';
 import { type MoveSpec, slowestOf } from '../moves.js';
 import type { OrdersContext } from '../system.js';
 
@@ -14,11 +15,6 @@ import type { OrdersContext } from '../system.js';
 export const CLOSING_DISTANCE = 16;
 
 const position = new Vector3();
-
-export function isFormed(spec: TaskSpec): boolean {
-  const { formation, spacing } = spec as TravelKeys;
-  return formation !== undefined || spacing !== undefined;
-}
 
 /** Whether the agents of a task walk each leg as one group. Those who go after another agent are a pack instead. */
 export function isSquad(spec: TaskSpec): boolean {
