@@ -1,10 +1,15 @@
 import { type ChildProcessByStdio, fork } from 'node:child_process';
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { Duplex, type Readable, type Writable } from 'node:stream';
+import { clamp } from '../core/geometry.js';
 import type { LocalAddresses, StartReport } from '../protocol/local-server.js';
 import { LocalClient, launchOf, type ServerOptions, startFailure } from './local.js';
 
 const CHILD_FILE = new URL('../../workers/child.js', import.meta.url);
+
+/** Node's own number. With fewer cores, so many compiling at once would take the ticks' core from them. */
+const MAX_V8_THREADS = 4;
 
 type Child = ChildProcessByStdio<Writable, Readable, null>;
 
@@ -23,6 +28,7 @@ export async function spawnServer(options: ServerOptions = {}): Promise<SpawnedS
   const { settings, node } = launchOf(options);
   const child = fork(CHILD_FILE, {
     ...node,
+    execArgv: [`--v8-pool-size=${clamp(availableParallelism() - 1, 1, MAX_V8_THREADS)}`],
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
     serialization: 'advanced',
     // Ctrl-C is for the game, which may have last calls to make. The child stops when the game closes it or dies.

@@ -1,8 +1,10 @@
 // The start and the end of a server that belongs to the game.
 
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { connect, embed } from '../../dist/src/client/index.js';
 import { temporaryFolder } from '../support/process.js';
@@ -127,4 +129,24 @@ describe('an embedded engine', () => {
     game.destroy();
     await step;
   });
+});
+
+it('detaches no buffer on any thread, which would slow every typed array there', async () => {
+  const game = `
+    import { embed } from ${JSON.stringify(new URL('../../dist/src/client/index.js', import.meta.url).href)};
+    const rows = Array.from({ length: 300 }, (_, y) => (y % 2 ? '.#..' : '....').repeat(75));
+    const queries = Array.from({ length: 200 }, (_, y) => ({ from: [0.5, y], to: [299.5, 299 - y] }));
+    for (const workers of [0, 1]) {
+      const game = await embed({ workers });
+      await game.map.load({ name: 'm', rows, landmarks: 0 });
+      await game.world.create({ world: 'w', map: 'm' });
+      await game.paths.find({ world: 'w', queries });
+      await game.fields.get({ world: 'w', to: [0.5, 0.5] });
+      await game.close();
+    }`;
+  const flags = ['--trace-protector-invalidation', '--input-type=module', '-e'];
+  const printedBy = async (program) => (await promisify(execFile)(process.execPath, [...flags, program])).stdout;
+  const detach = 'const buffer = new ArrayBuffer(8); structuredClone(buffer, { transfer: [buffer] });';
+  expect(await printedBy(detach)).toContain('ArrayBufferDetaching');
+  expect(await printedBy(game)).not.toContain('ArrayBufferDetaching');
 });
