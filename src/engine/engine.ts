@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { CallError, quote } from '../core/errors.js';
 import { CALLS, type Checked, type Method } from '../protocol/calls.js';
@@ -135,9 +136,11 @@ export class Engine {
       // Each item takes a byte at the least.
       if ((raw === undefined || raw.end - raw.start > LONG.items) && isLong(unchecked)) {
         const { head, rest } = checkInParts(method, unchecked);
-        return inOrder(queues, method, head, subscriptions, async () =>
-          performLong(await runSliced(rest), caller, raw),
-        );
+        return inOrder(queues, method, head, subscriptions, async () => {
+          // Checking its text and its head has used up this turn.
+          await nextTurn();
+          return performLong(await runSliced(rest), caller, raw);
+        });
       }
       const params = check(unchecked);
       return inOrder(queues, method, params, subscriptions, () => perform(params, caller, raw));

@@ -240,13 +240,17 @@ export class HostedWorld {
       if (pending) return pending;
       journal.beginHash(hashCopyOfWorld(this));
     }
-    return commands.prepareTick(world) ?? this.stageGeometry();
+    return commands.prepareTick(world) ?? this.stageGround();
   }
 
-  private stageGeometry(): Promise<unknown> | undefined {
-    const steps = commands.stageDueGeometry(this.world);
+  /** Writes in time slices the ground that the next tick would write at one go. */
+  private stageGround(): Promise<unknown> | undefined {
+    const steps = commands.stageDueGeometry(this.world) ?? commands.stageStamps(this.world);
+    if (steps === undefined) return undefined;
     // The tick gets a turn of its own.
-    return steps && runSliced(steps, STAGING_MILLISECONDS).then(() => nextTurn());
+    const staged = runSliced(steps, STAGING_MILLISECONDS).then(() => nextTurn());
+    this.map.keepLayersUntil(staged);
+    return staged;
   }
 
   /** On a busy thread each turn of the event loop is long, so a tick that had to wait for the slices would be late. */

@@ -170,7 +170,7 @@ export class Pool {
 
   /** Runs a job here, unless a thread is about to run it, or must. Returns whether it did. */
   private takeOver(entry: JobEntry): boolean {
-    if (entry.job?.kind === 'plan' && entry.job.prefersWorker && !this.threads.areAbsent) return false;
+    if (entry.job && 'prefersWorker' in entry.job && entry.job.prefersWorker && !this.threads.areAbsent) return false;
     const isTaken = this.isSafeHere(entry) && (entry.leaveQueue() || this.withdraw(entry));
     if (isTaken) void this.runHere(entry);
     return isTaken;

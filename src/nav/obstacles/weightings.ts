@@ -32,6 +32,10 @@ export function weightingOfLayer(layer: number): number {
   return layer >> WEIGHTING_SHIFT;
 }
 
+export function hasWeighting(layer: number): boolean {
+  return weightingOfLayer(layer) !== NO_WEIGHTING;
+}
+
 /** The layer of the map that it lies on. */
 export function baseLayerOf(layer: number): number {
   return layer & (LENIENT - 1);

@@ -6,8 +6,10 @@ import { z } from 'zod';
 import { LIMITS } from '../../core/limits.js';
 import { ascending } from '../../core/lists.js';
 import { savedCount } from '../../core/saved.js';
+import type { Steps } from '../../core/steps.js';
 import {
   avoidsInfluence,
+  hasWeighting,
   keyOfWeighting,
   LENIENT,
   NO_WEIGHTING,
@@ -48,8 +50,7 @@ export const WEIGHTINGS_SECTION = section(
   ({ agents, dynamicMap, weightedAgents }, saved) => {
     if (saved === undefined) return;
     dynamicMap.weightings.restore(saved);
-    for (const slot of agents.liveSlots())
-      weightedAgents.set(slot, weightingOfLayer(agents.columns.layer[slot]) !== NO_WEIGHTING);
+    for (const slot of agents.liveSlots()) weightedAgents.set(slot, hasWeighting(agents.columns.layer[slot]));
   },
 );
 
@@ -68,20 +69,53 @@ export function weightsKeyOf(spec: TaskSpec | undefined): string | undefined {
 /** Undefined if the world has as many others as it may. The id stays for as long as an order has those weights. */
 export function reserveWeighting(world: NavigationContext, key: string | undefined): number | undefined {
   if (key === undefined) return NO_WEIGHTING;
-  const { dynamicMap, stampedKeys, tick, settings } = world;
-  const reserve = (each: string): number | undefined =>
-    dynamicMap.weightings.idForOrder(each, () => weightingsInUse(world));
-  if (!avoidsInfluence(key)) return reserve(key);
-  const old = stampedKeys.get(key);
-  if (old && tick < old.until) return reserve(old.key);
+  if (!avoidsInfluence(key)) return reserve(world, key);
+  const old = world.stampedKeys.get(key);
+  return old && world.tick < old.until ? reserve(world, old.key) : restamp(world, key, world.tick);
+}
+
+function reserve(world: NavigationContext, key: string): number | undefined {
+  return world.dynamicMap.weightings.idForOrder(key, () => weightingsInUse(world));
+}
+
+function restamp(world: NavigationContext, key: string, firstTick: number): number | undefined {
+  const { dynamicMap, stampedKeys } = world;
   const fresh = stampedKey(world, key);
   // With no id to spare for new stamps, the old ones stay.
-  const kept = reserve(fresh) === undefined ? old?.key : fresh;
+  const kept = reserve(world, fresh) === undefined ? stampedKeys.get(key)?.key : fresh;
   if (kept === undefined) return undefined;
   for (const [other, { key: its }] of stampedKeys)
     if (!dynamicMap.weightings.entries.has(its)) stampedKeys.delete(other);
-  stampedKeys.set(key, { key: kept, until: tick + Math.ceil(STAMP_SECONDS * settings.tickRate) });
-  return reserve(kept);
+  stampedKeys.set(key, { key: kept, until: firstTick + stampTicks(world) });
+  return reserve(world, kept);
+}
+
+function stampTicks({ settings }: NavigationContext): number {
+  return Math.ceil(STAMP_SECONDS * settings.tickRate);
+}
+
+/** At the end of a tick, for the stamps in use that end with it. So the new ones can be written before the next. */
+export function renewStamps(world: NavigationContext): void {
+  const { stampedKeys, weightedAgents, tick } = world;
+  if (stampedKeys.size === 0) return;
+  for (const [key, { until }] of [...stampedKeys])
+    if (until === tick + 1 && weightedAgents.list.some((slot) => keyOfOrder(world, slot) === key))
+      restamp(world, key, until);
+}
+
+/** The steps that write the stamps which the latest tick renewed into terrains, if there is much of that. */
+export function stageStamps(world: NavigationContext): Steps<void> | undefined {
+  const { stampedKeys, weightedAgents, dynamicMap } = world;
+  const renewedUntil = world.tick + 1 + stampTicks(world);
+  if (stampedKeys.size === 0 || ![...stampedKeys.values()].some(({ until }) => until === renewedUntil))
+    return undefined;
+  const { layer, team } = world.agents.columns;
+  const walkers = [...weightedAgents.list].flatMap((slot) => {
+    const stamped = stampedKeys.get(keyOfOrder(world, slot) ?? '');
+    const weighting = stamped && dynamicMap.weightings.entries.get(stamped.key);
+    return weighting ? { layer: weightedLayer(layer[slot], weighting), team: team[slot] } : [];
+  });
+  return dynamicMap.prepare(walkers);
 }
 
 export function stampedKey({ influence, dynamicMap }: NavigationContext, key: string): string {

@@ -28,7 +28,7 @@ import { stageBakedGeometry, stageDueGeometry } from '../navigation/replanning/g
 import { blockEdges, setGraph } from '../navigation/replanning/graphs.js';
 import { addLink, addObstacle, removeLink, removeObstacle } from '../navigation/replanning/map-edits.js';
 import { bakeRestoredGeometry, placeRestoredGeometry } from '../navigation/replanning/saved-geometry.js';
-import { reserveWeighting } from '../navigation/terrain-weights.js';
+import { reserveWeighting, stageStamps } from '../navigation/terrain-weights.js';
 import { overrideInputs, takeInput } from '../orders/avatars/avatars.js';
 import { knockBack, slow, teleportWithinIsland } from '../orders/forces/forces.js';
 import { dismount, mount } from '../orders/forces/riding.js';
@@ -59,6 +59,7 @@ export const commands = onViews({
   prepareGround: ({ dynamicMap }, walkers: Iterable<LayerAndTeam>) => dynamicMap.prepare(walkers),
   stageBakedGeometry,
   stageDueGeometry,
+  stageStamps,
   bakeRestoredGeometry,
   placeRestoredGeometry,
   convertWorld,

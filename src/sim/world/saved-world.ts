@@ -69,8 +69,14 @@ export const savedWorld = z.object(
 export type SavedWorld = z.output<typeof savedWorld>;
 
 /** Every job must have finished. The result shares memory with the world, so copy it before the next change. */
-export function saveWorld(world: World): Record<Name, unknown> {
-  return Object.fromEntries(ENTRIES.map(([name, { save }]) => [name, save(world)])) as Record<Name, unknown>;
+/** The world must stand still meanwhile. */
+export function* saveWorld(world: World): Steps<Record<Name, unknown>> {
+  const saved: Partial<Record<Name, unknown>> = {};
+  for (const [name, { save }] of ENTRIES) {
+    saved[name] = save(world);
+    yield;
+  }
+  return saved as Record<Name, unknown>;
 }
 
 export function* restoreWorld(saved: SavedWorld, map: NavMap, jobSystem: JobSystem): Steps<WorldView> {

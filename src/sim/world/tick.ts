@@ -14,7 +14,7 @@ import { reactToEdits } from '../navigation/replanning/edits.js';
 import { applyDueGeometry } from '../navigation/replanning/geometry-changes.js';
 import { applyDueRoutes } from '../navigation/requests/apply-routes.js';
 import { handOutRouteJobs } from '../navigation/requests/hand-out.js';
-import { updateWeights } from '../navigation/terrain-weights.js';
+import { renewStamps, updateWeights } from '../navigation/terrain-weights.js';
 import { restAvatars } from '../orders/avatars/avatars.js';
 import { endUnplannedOrders } from '../orders/end-orders.js';
 import { advanceOffMesh } from '../orders/forces/falls.js';
@@ -86,5 +86,6 @@ function finishTick(world: World): void {
   moveFarAgents(world);
   carryAllRiders(world);
   recordHistory(world);
+  renewStamps(world);
   world.spatialHash.dropIfUnused();
 }

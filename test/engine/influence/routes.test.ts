@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { runToEnd } from '../../../src/core/steps.js';
+import { commands } from '../../../src/sim/world/index.js';
 import { move, worldOn } from '../../support/engine.js';
 import { range } from '../../support/oracle.js';
 import { GROUNDS } from '../../support/scenes.js';
@@ -57,6 +59,26 @@ describe.each(Object.entries(GROUNDS))('on a %s', (_, ground) => {
     });
     expect([exposed, new Set(done.map(({ outcome }) => outcome))]).toEqual([0, new Set(['arrived'])]);
   });
+});
+
+it('new stamps are written before the tick that takes them up', async () => {
+  const world = await worldOn({ rows: FIELD });
+  const posts = range(12).map((index) => tower(100 + index, [20 + 6 * index, 10 + ((index * 17) % 44)]));
+  await world.spawn(...posts, ...army(1, { speed: 0.5 }));
+  await world.call('influence.set', THREAT);
+  await world.step(10);
+  await world.order(move([0], GOAL, { avoid: { threat: 20 } }));
+  await world.step(10);
+  await world.set({ id: 100, at: [50, 2] });
+  await world.step(29);
+  const sim = world.engine.worldNamed(world.name);
+  const { agents, dynamicMap } = sim;
+  const layer = agents.columns.layer[agents.slotOf(0)];
+  runToEnd(commands.stageStamps(sim) ?? [].values());
+  const before = new Set(dynamicMap.viewsInUse().values().next().value.keys());
+  await world.step(1);
+  expect(agents.columns.layer[agents.slotOf(0)]).not.toBe(layer);
+  expect(before).toContain(agents.columns.layer[agents.slotOf(0)]);
 });
 
 it('an order goes on avoiding for longer than the ids of weightings last', async () => {

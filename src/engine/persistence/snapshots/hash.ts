@@ -22,10 +22,10 @@ function* releasing<Value>(memory: CopyMemory, steps: Steps<Value>): Steps<Value
   return value;
 }
 
-function hashedPartOf(hosted: HostedWorld, memory?: CopyMemory): Steps<Capture> {
-  const { events: _, ...simulated } = sectionsOf(hosted);
+function* hashedPartOf(hosted: HostedWorld, memory?: CopyMemory): Steps<Capture> {
+  const { events: _, ...simulated } = yield* sectionsOf(hosted);
   const { fingerprint, landmarkCount } = hosted.map;
-  return Capture.of([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], memory);
+  return yield* Capture.of([fingerprint, landmarkCount, hosted.world.events.lastSeq, simulated], memory);
 }
 
 function* hashOf(capture: Capture): Steps<string> {

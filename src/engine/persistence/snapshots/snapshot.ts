@@ -43,7 +43,7 @@ export function* takeSnapshot(
     paused: hosted.isPaused,
   };
   const capture = yield* Capture.of(
-    { ...sectionsOf(hosted), enclosed, keeping: isCheckpoint ? hostStateOf(hosted) : undefined },
+    { ...(yield* sectionsOf(hosted)), enclosed, keeping: isCheckpoint ? hostStateOf(hosted) : undefined },
     memory,
   );
   hosted.snapshotBytes = memory.takenBytes;
@@ -67,11 +67,9 @@ export async function snapshotOf(
   });
 }
 
-export function sectionsOf({
-  world,
-  profiles,
-}: HostedWorld): ReturnType<typeof queries.saveWorld> & Pick<Sections, 'profiles'> {
-  return { ...queries.saveWorld(world), profiles: { version: 1, entries: [...profiles] } };
+export function* sectionsOf({ world, profiles }: HostedWorld): Steps<Record<string, unknown>> {
+  const saved: Sections['profiles'] = { version: 1, entries: [...profiles] };
+  return { ...(yield* queries.saveWorld(world)), profiles: saved };
 }
 
 function hostStateOf({

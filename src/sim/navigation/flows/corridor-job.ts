@@ -31,6 +31,8 @@ export interface Source {
 
 export interface CorridorJob {
   readonly kind: 'corridor';
+  /** As for a `PlanJob`. */
+  readonly prefersWorker?: boolean;
   readonly views: readonly LinkedTerrainView[];
   /** For some of the views: the same ground, on which a large group may try walls. */
   readonly spares?: readonly (LinkedTerrainView | undefined)[];

@@ -3,6 +3,7 @@
 import { LIMITS } from '../../../core/limits.js';
 import type { GridTerrain } from '../../../nav/grid/grid-terrain.js';
 import type { Lease } from '../../../nav/obstacles/lease.js';
+import { hasWeighting } from '../../../nav/obstacles/weightings.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { MAX_STEP_ON_FIELD } from '../../body/update-mode.js';
 import type { Style } from '../../state/order-book.js';
@@ -92,6 +93,7 @@ export function orderCorridor(world: NavigationContext, { order, goal, slots: as
   const ticket = planner.submit(
     {
       kind: 'corridor',
+      prefersWorker: grounds.some(({ layer }) => hasWeighting(layer)),
       views: leases.map(({ view }) => view),
       spares,
       sources,

@@ -2,6 +2,7 @@ import { SLICE_MICROS } from '../../../core/jobs.js';
 import type { GraphChoice } from '../../../nav/graph/waypoint-graph.js';
 import type { Lease } from '../../../nav/obstacles/lease.js';
 import type { Obstacle } from '../../../nav/obstacles/obstacle.js';
+import { hasWeighting } from '../../../nav/obstacles/weightings.js';
 import type { Terrain } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
 import { currentPosition } from '../../body/pose.js';
@@ -51,6 +52,7 @@ class Draft {
   /** It is for lone agents' detours or, if nobody in it is near, for a large group or those who have a route to go on with. */
   mayWait: boolean;
   readonly leases: Lease[] = [];
+  isWeighted = false;
   /** For some of those: the same ground, on which walls may be tried. */
   readonly spares = new Map<number, Lease>();
   /** Agents who count as walls. */
@@ -219,6 +221,7 @@ export class JobPacker {
       micros,
       linkMicros,
       mayWait,
+      isWeighted,
       leases,
       spares,
       requests,
@@ -250,9 +253,11 @@ export class JobPacker {
     const job: PlanJob = {
       kind: 'plan',
       micros: micros + linkMicros,
-      // A search of a volume may take tenths of a second, which no estimate foresees.
+      // A search of a volume or of weighted ground may take tenths of a second, which no estimate foresees.
       prefersWorker:
-        dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD || leases.some(({ view }) => view.terrain.kind === 'volume'),
+        isWeighted ||
+        dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD ||
+        leases.some(({ view }) => view.terrain.kind === 'volume'),
       views: leases.map(({ view }) => view),
       spares: leases.map((_, view) => spares.get(view)?.view),
       requests: new Float64Array(requests),
@@ -281,13 +286,15 @@ export class JobPacker {
     return this.world.graphs.choiceFor(this.world.orders.styles.of(order));
   }
 
-  private viewFor({ leases, viewsByTerrain, blockers }: Draft, slot: number, order: number): number {
+  private viewFor(draft: Draft, slot: number, order: number): number {
+    const { leases, viewsByTerrain, blockers } = draft;
     const { agents, dynamicMap } = this.world;
     const [layer, team] = [layerForMove(this.world, slot, order), agents.columns.team[slot]];
     const terrain = dynamicMap.terrain(layer, team);
     if (!viewsByTerrain.has(terrain)) {
       const lease = blockers.length > 0 ? dynamicMap.leaseWith(blockers, layer, team) : dynamicMap.lease(layer, team);
       viewsByTerrain.set(terrain, leases.push(lease) - 1);
+      draft.isWeighted ||= hasWeighting(layer);
     }
     return viewsByTerrain.get(terrain) as number;
   }
