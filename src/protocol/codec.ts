@@ -27,7 +27,9 @@ const PROTO = Buffer.from('__proto__');
 /** Later calls write beyond the returned bytes, never over them. */
 export function encode(value: unknown): Buffer {
   const bytes = packr.pack(value);
-  if (bytes.buffer.byteLength > KEPT_BUFFER_BYTES) packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_BUFFER_BYTES));
+  // Only a long value grows the buffer, and asking for that is slow.
+  if (bytes.length > FRESH_BUFFER_BYTES && bytes.buffer.byteLength > KEPT_BUFFER_BYTES)
+    packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_BUFFER_BYTES));
   return bytes;
 }
 
