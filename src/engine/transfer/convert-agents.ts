@@ -119,20 +119,15 @@ export function receive(
   const { agents } = to.world;
   if (agents.slotOf(newId) !== undefined)
     return refusal('duplicateId', `there is an agent ${newId} in ${quote(to.name)} already`);
-  const convert = (): ArrivingAgent => {
+  const convert = (): ArrivingAgent & Record<keyof ArrivingAgent, unknown> => {
     const traits = traitsOn(to.map, departing.traits, origin);
     if (departing.mind) bringMind(departing.mind.name, origin, to, batch);
     const seat = seatOn(to.map, departing, origin, newIds);
-    const motion = motionOn(to.map, departing, origin);
-    return {
-      ...departing,
-      ...motion,
-      seat,
-      id,
-      newId,
-      at: toMapSpace(to.map.transform, at, new Vector3()).toTuple(),
-      traits,
-    };
+    const { velocity, offMesh } = motionOn(to.map, departing, origin);
+    const position = toMapSpace(to.map.transform, at, new Vector3()).toTuple();
+    // By name, since a spread that adds keys takes several microseconds.
+    const { team, pin, heading, isAvatar, orders, mind } = departing;
+    return { id, newId, at: position, traits, team, pin, heading, velocity, isAvatar, offMesh, orders, mind, seat };
   };
   const arriving = overLimit('agents', agents.count + 1) ?? orRefusal(convert);
   if (typeof arriving === 'string') return arriving;

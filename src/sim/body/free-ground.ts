@@ -48,6 +48,7 @@ export function bodiesAround(world: SimState, slot: number, centre: Vector3, ran
 
 /** Whether the agent would overlap that body if it stood at a position. */
 export function overlaps({ agents }: SimState, slot: number, at: Vector3, body: Neighbour): boolean {
+  if (Math.abs(body.at.x - at.x) >= body.contact || Math.abs(body.at.y - at.y) >= body.contact) return false;
   const { height } = agents.columns;
   const above = body.at.height - at.height;
   const isLevel = above < height[slot] && -above < height[body.slot];
@@ -79,8 +80,10 @@ export function findFreeGround(world: SimState, slot: number, start: Vector3): V
     for (const [cosine, sine] of STEPS) {
       const next = new Vector3().copy(at);
       terrain.slide(next, headingX * cosine - headingY * sine, headingY * cosine + headingX * sine, radius[slot]);
-      if (!reached.has(keyOf(next))) flood.push(next);
-      reached.add(keyOf(next));
+      const key = keyOf(next);
+      if (reached.has(key)) continue;
+      flood.push(next);
+      reached.add(key);
     }
   }
   return undefined;
