@@ -213,8 +213,8 @@ it.each([0, 0.03, 0.06])(
     const world = await worldOn({ rows: openRows(120, 120) });
     await world.spawn(...crowd);
     await world.order(move(idsOf(crowd), [60, 60]));
-    expect(await outcomes(world, crowd.length, 40)).toEqual({ arrived: crowd.length });
+    expect(await outcomes(world, crowd.length, 20)).toEqual({ arrived: crowd.length });
     // Their arrival slots reach to 11.7.
-    expect(Math.max(...(await world.agents()).map(({ at }) => distance(at, [60, 60])))).toBeLessThan(15);
+    expect(Math.max(...(await world.agents()).map(({ at }) => distance(at, [60, 60])))).toBeLessThan(14.2);
   },
 );

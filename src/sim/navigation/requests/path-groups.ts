@@ -53,7 +53,7 @@ export interface PathGroup {
 const RANGE_PER_ROOT = 1.1;
 const MIN_RANGE = 6;
 /** Of a group, by distance from its goal. */
-const FRONT_SHARE = 0.04;
+const FRONT_SHARE = 0.08;
 
 /** Each costs a search that fails. */
 const MAX_SEALED_PARTS = 4;
@@ -184,10 +184,10 @@ function splitByGround(members: readonly Member[]): Member[][] {
   return pathGroups.sort((first, second) => second[0].radius - first[0].radius);
 }
 
-/** One near the front. The very first may have stood at the goal from the start. */
+/** The middle of the front. The very first may have stood at the goal from the start, and any other may be on a flank. */
 export function foremostOf(members: readonly Member[], goal: Vector3): Vector3 {
   const nearestFirst = members.toSorted((first, second) => first.from.distanceTo(goal) - second.from.distanceTo(goal));
-  return nearestFirst[Math.floor(FRONT_SHARE * members.length)].from;
+  return mostCentral(nearestFirst.slice(0, Math.ceil(FRONT_SHARE * members.length)));
 }
 
 function mostCentral(members: readonly Member[]): Vector3 {
