@@ -1,6 +1,7 @@
 // The lanes of a formation. Each member has its own, which counts what the formation's centre has left to go when that
 // member is in its place. So the ranks are true exactly when all have the same distance left.
 import { clamp, lengthOf } from '../../../core/geometry.js';
+import { RayHit } from '../../../nav/terrain.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { pitchFor } from '../formations/blob.js';
 import type { Member, PathGroup } from '../requests/path-groups.js';
@@ -26,6 +27,8 @@ const CLOSEST_RANKS = 0.7;
 const MIN_WHEELING_SQUEEZE = 0.5;
 /** A member leaves the corridor this many times as far from its end as its destination is from its place on the march. */
 const APPROACH_PER_MISS = 1.5;
+
+const hit = new RayHit();
 
 /** The path groups share one leader's path, and the widest is first. */
 export function drawFormationLanes(
@@ -67,13 +70,9 @@ export function drawFormationLanes(
       for (let at = nearest; at < stations.length; at++) marks.push(markAt(at));
       const remaining = marks[0].beyond - footing.ahead;
       const merging = mergingLength(footing, leftAt(stations[nearest], offset));
-      const lane = drawLane(
-        draft,
-        corridor,
-        marks.filter((mark) => mark.beyond < remaining && mark.beyond > APPROACH_PER_MISS * miss + rim),
-        destination,
-        MAX_LEG_PITCHES,
-      );
+      const toCome = marks.filter((mark) => mark.beyond < remaining && mark.beyond > rim);
+      const count = countToExit(corridor, toCome, member.from, destination, APPROACH_PER_MISS * miss + rim);
+      const lane = drawLane(draft, corridor, toCome.slice(0, count), destination, MAX_LEG_PITCHES);
       const [entry, isSeen] = entrance.pointFor(member, lane, remaining, merging);
       draft.enter(member.index, isSeen ? entry : entrance.join(member, entry), [
         aheadAt(narrowest, offset),
@@ -81,6 +80,22 @@ export function drawFormationLanes(
       ]);
     }
   }
+}
+
+/**
+ * How many of the marks a member follows. It stays in the corridor beyond the start of its `approach` until it sees its
+ * destination, or it would find a way of its own there, through gaps that the rest do not fit.
+ */
+function countToExit(
+  { terrain, radius }: Corridor,
+  marks: readonly Mark[],
+  from: Vector3,
+  destination: Vector3,
+  approach: number,
+): number {
+  let count = marks.findLastIndex(({ beyond }) => beyond > approach) + 1;
+  while (count < marks.length && !terrain.raycast(marks[count - 1]?.at ?? from, destination, radius, hit)) count++;
+  return count;
 }
 
 /** The share of its length that the leg from a station counts for. Ranks open by as much as it is narrow, or short on its inside. */

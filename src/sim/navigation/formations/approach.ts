@@ -24,12 +24,22 @@ export function requestDeferredDestinations(world: NavigationContext, slot: numb
   regroup(world, peers);
 }
 
-export function mayClaim({ agents, arrivalPools }: NavigationContext, slot: number): boolean {
+export function mayClaim(world: NavigationContext, slot: number): boolean {
+  const { agents, arrivalPools } = world;
   const { arrivalPool, radius, flow, bestRemaining } = agents.columns;
   if (arrivalPool[slot] === 0) return false;
   // A field that leads to an area may end anywhere along it.
   if (flow[slot] !== 0 && bestRemaining[slot] <= APPROACH_RADII * radius[slot] + 1) return true;
-  return arrivalPools.isNear(arrivalPool[slot], agents.storedPosition(slot, position), radius[slot]);
+  const isNear = arrivalPools.isNear(arrivalPool[slot], agents.storedPosition(slot, position), radius[slot]);
+  return isNear && !mustKeepRanks(world, slot);
+}
+
+/** A wide formation is near its goal while a wall still lies between. A member that left it there would take a way of its own. */
+function mustKeepRanks(world: NavigationContext, slot: number): boolean {
+  const { columns, routes } = world.agents;
+  if ((columns.placeAhead[slot] === 0 && columns.placeLeft[slot] === 0) || routes.countAhead(slot) <= 1) return false;
+  world.agents.storedPosition(slot, position);
+  return !world.terrainOf(slot).raycast(position, routes.lastOf(slot, destination), columns.radius[slot], hit);
 }
 
 /** Whether a member of a group has come so near to its own destination that only its peers' destinations lie between. */
@@ -75,7 +85,6 @@ export function headForDestination(world: NavigationContext, slot: number, isStr
     // In a volume the way has to end where the body fits, and not in the floor under it.
     if (columns.inVolume[slot] === 1 && !isStraight) moveDestination(world, slot, hit.at);
     followStraight(world, slot, position.distanceTo(destination));
-    world.planner.waits.end(world, slot);
   } else {
     outdatePlans(world, slot);
     requestRoute(world, slot);

@@ -3,7 +3,7 @@
 import { clamp, lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import { catchUpOnRails } from '../../body/catch-up.js';
-import { Pose, poseOf } from '../../body/pose.js';
+import { currentPosition, Pose, poseOf } from '../../body/pose.js';
 import { groundSpeedOf, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { LENGTH_BEYOND, WAYPOINT_SIZE } from '../../state/routes.js';
@@ -21,6 +21,11 @@ const MIN_PACE = 0.35;
 const FREE_PACE = 0.8;
 /** A leg that counts for less than this share of its length is in a choke. */
 const CHOKE_SQUEEZE = 0.7;
+/** One follows another within this many times the distance at which they touch. The next so many in the column are tried. */
+const FOLLOWING_DISTANCE = 6;
+const FOLLOWERS_TRIED = 16;
+/** Of the column. A gap further back is behind the main body, which does not run away from itself. */
+const HEAD_SHARE = 1 / 3;
 /** A pace goes in steps of this share, so that it seldom changes. */
 const PACE_STEP = 1 / 16;
 /** In pitches behind the middle one, beyond the formation's own size. Nobody waits for such a straggler. */
@@ -62,11 +67,34 @@ export function holdRanks(world: NavigationContext, slots: readonly number[], { 
       remaining <= straggling && isFree(world, ranked[index], full) ? Math.max(most, remaining) : most,
     sorted[0],
   );
+  const runaways = findRunaways(world, ranked, remainings);
   for (const [index, slot] of ranked.entries()) {
     const lead = last - remainings[index] - SLACK * pitch;
     const share = clamp(1 - PACE_STEP * Math.round(lead / (full * SECONDS_TO_CLOSE_UP * PACE_STEP)), MIN_PACE, 1);
-    setPace(world, slot, share < 1 && !isInChoke(world, slot) ? share * full : marchSpeed);
+    const mayWait = share < 1 && (!isInChoke(world, slot) || runaways.has(slot));
+    setPace(world, slot, mayWait ? share * full : marchSpeed);
   }
+}
+
+/** The members at the head that have left a gap between them and the main body. To slow them holds up nobody. */
+function findRunaways(world: NavigationContext, ranked: readonly number[], remainings: readonly number[]): Set<number> {
+  const { placeAhead, radius } = world.agents.columns;
+  const headFirst = ranked
+    .map((slot, index) => ({
+      slot,
+      behind: remainings[index] - placeAhead[slot],
+      at: currentPosition(world, slot, new Vector3()),
+    }))
+    .sort((first, second) => first.behind - second.behind);
+  const isFollowed = (index: number): boolean => {
+    const { slot, at } = headFirst[index];
+    return headFirst
+      .slice(index + 1, index + 1 + FOLLOWERS_TRIED)
+      .some((next) => next.at.distanceTo(at) < FOLLOWING_DISTANCE * (radius[slot] + radius[next.slot]));
+  };
+  let count = Math.floor(HEAD_SHARE * ranked.length);
+  while (count > 0 && isFollowed(count - 1)) count--;
+  return new Set(headFirst.slice(0, count).map(({ slot }) => slot));
 }
 
 /** A choke shuffles a file. Its members then take the places in the order that they have, and need not pass each other. */
@@ -86,7 +114,7 @@ function mendFiles(world: NavigationContext, ranked: readonly number[]): void {
   }
 }
 
-/** A lane counts a choke for less than its length. To slow down there would hold up all who are behind. */
+/** A lane counts a choke for less than its length. To slow down there would hold up any who are close behind. */
 function isInChoke({ agents: { routes } }: NavigationContext, slot: number): boolean {
   const { points } = routes;
   const [at, after] = [routes.next[slot], routes.next[slot] + WAYPOINT_SIZE];
