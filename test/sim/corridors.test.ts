@@ -110,3 +110,61 @@ describe.each([
     for (const axis of [0, 1]) expect(extent(agents.map(({ at }) => at[axis]))).toBeCloseTo(6, -0.6);
   });
 });
+
+describe('a patrol of three sizes in formation', () => {
+  const traits = (id) =>
+    id % 12 === 5 ? { radius: 1.25, speed: 2.6 } : { radius: id % 5 === 0 ? 0.875 : 0.375, speed: 4 };
+
+  /** Returns where its agents stand in each second. */
+  async function patrol(rows, to, formation) {
+    const world = await (await startEngine()).world({ rows });
+    const agents = await muster(world, 49, [4, 10], traits, { pitch: 2.6 });
+    await world.order({ type: 'patrol', agents, points: [to, [10, 10]], formation, march: true });
+    const looks = [];
+    for (let second = 0; second < 60; second++) {
+      await world.step(20);
+      looks.push((await world.agents()).map(({ at }) => at));
+    }
+    return looks;
+  }
+
+  it.each([
+    ['round the end of a wall', [[70, 0, 73, 60]], [80, 50], 0],
+    [
+      'through a gate',
+      [
+        [70, 0, 73, 50],
+        [70, 54, 73, 70],
+      ],
+      [80, 46],
+      3,
+    ],
+  ])('goes %s, and does not split at a gap that only some fit', async (_, walls, to, mostStrays) => {
+    const places = (await patrol(ground(120, 70, ...walls, [70, 21, 73, 23, '.']), to, 'line')).flat();
+    expect(places.filter(([x]) => x > 75).length).toBeGreaterThan(49);
+    expect(places.filter(([x, y]) => x > 70 && x < 73 && y < 30).length).toBeLessThanOrEqual(mostStrays);
+  });
+
+  it('does not let its head run off down a passage while the rest are held up', async () => {
+    const rows = ground(150, 40, [26, 0, 150, 16], [26, 24, 150, 40], [26, 16, 29, 21], [33, 19, 36, 24]);
+    const gaps = (await patrol(rows, [140, 20], 'box')).flatMap((places) =>
+      places
+        .map(([x]) => x)
+        .sort((first, second) => first - second)
+        .map((x, index, xs) => x - (xs[index - 1] ?? x)),
+    );
+    expect(Math.max(...gaps)).toBeLessThan(13);
+  });
+});
+
+it('members who are taken out of a crowd on a field turn to their new goal at once', async () => {
+  const world = await (await startEngine()).world({ rows: ground(200, 100) });
+  const ids = await muster(world, 100, [10, 10], SLOW);
+  await world.order(move(ids, [190, 15], { routing: 'flow' }));
+  await world.step(40);
+  await world.order(move(ids.slice(90), [25, 90]));
+  await world.step(100);
+  for (const { at } of (await world.agents()).slice(90)) expect(at[1]).toBeGreaterThan(35);
+  const { near } = (await world.stats()).routeWaits;
+  expect(near.slice(0, 5).reduce((sum, count) => sum + count)).toBe(110);
+});

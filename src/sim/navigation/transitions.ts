@@ -64,6 +64,11 @@ export function navigationStateOf({ agents: { columns } }: SimState, slot: numbe
   return columns.flow[slot] === 0 ? 'onRoute' : 'onField';
 }
 
+/** An agent keeps to the field of its last move until the plan of this one comes, and that field is no such plan. */
+export function isOnFieldOfMove({ agents: { columns }, flows }: NavigationContext, slot: number): boolean {
+  return columns.flow[slot] !== 0 && flows.get(columns.flow[slot]).order === columns.order[slot];
+}
+
 /** For an agent that has a route: how much of it is left from its stored position. */
 export function remainingOf({ agents }: SimState, slot: number): number {
   return agents.routes.lengthFrom(slot, agents.storedPosition(slot, position), agents.columns.inVolume[slot]);
@@ -171,6 +176,7 @@ export function markInterim(world: NavigationContext, slot: number): void {
 export function markPlanned(world: NavigationContext, slot: number, reachesGoal: boolean): void {
   const { routeState, destinationState } = navigationColumns(world);
   routeState[slot] = reachesGoal && destinationState[slot] !== DESTINATION.short ? ROUTE.arrives : ROUTE.short;
+  world.planner.waits.end(world, slot);
 }
 
 /** Plans that are under way for the agent are not to be used. */

@@ -133,7 +133,6 @@ function handOver(world: NavigationContext, pending: PendingField): number | und
   for (const slot of slots) {
     setField(world, slot, id, serial);
     if (columns.order[slot] !== order) continue;
-    world.planner.waits.end(world, slot);
     markPlanned(world, slot, reachesGoal);
     if (columns.arrivalPool[slot] !== 0) continue;
     const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_PLACES * columns.speed[slot];

@@ -7,7 +7,7 @@ import { claimWithin, setDestination } from '../destination.js';
 import { PLAN } from '../requests/plan-job.js';
 import { type PendingRoutes, resultOf } from '../requests/planner.js';
 import type { NavigationContext } from '../system.js';
-import { markPlanned } from '../transitions.js';
+import { isOnFieldOfMove, markPlanned } from '../transitions.js';
 import { claimingStretch } from './arrival-slots.js';
 
 const position = new Vector3();
@@ -15,7 +15,7 @@ const position = new Vector3();
 export function giveDestinations(world: NavigationContext, job: PendingRoutes): void {
   const { mapVersion, slots, orders, placing } = job.header;
   const { plans, reaches, arrivalPlans, lanes } = resultOf(job);
-  const { order, flow } = world.agents.columns;
+  const { order } = world.agents.columns;
   const queuedOf = (member: number): QueuedOrder | undefined =>
     world.orders.queueOf(slots[member]).find(({ id }) => id === orders[member]);
   const isCurrent = (member: number): boolean => order[slots[member]] === orders[member];
@@ -38,9 +38,9 @@ export function giveDestinations(world: NavigationContext, job: PendingRoutes): 
     };
     if (isCurrent(member)) {
       // With no route, the destination may have been found while the order was still queued.
-      const hasRoute = plans[plan + PLAN.pointCount] > 0 || hasLane(lanes, member) || flow[slot] !== 0;
+      const hasRoute = plans[plan + PLAN.pointCount] > 0 || hasLane(lanes, member) || isOnFieldOfMove(world, slot);
       setDestination(world, slot, found, hasRoute ? mapVersion : undefined);
-      if (flow[slot] !== 0) keepToField(world, slot);
+      if (isOnFieldOfMove(world, slot)) keepToField(world, slot);
       continue;
     }
     const queued = queuedOf(member);

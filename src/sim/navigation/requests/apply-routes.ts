@@ -18,6 +18,7 @@ import type { NavigationContext } from '../system.js';
 import {
   cutRoute,
   endRouteAt,
+  isOnFieldOfMove,
   markInterim,
   markPlanned,
   regroup,
@@ -59,7 +60,7 @@ function applyBatch(
   const { agents } = world;
   const { serial, slots, orders, placing } = batch.header;
   const { plans, points, lanes } = resultOf(batch);
-  const { order, oldestUsefulJob, routeState, isOffGround, flow } = agents.columns;
+  const { order, oldestUsefulJob, routeState, isOffGround } = agents.columns;
   const isUseful = (member: number): boolean =>
     isOffGround[slots[member]] === 0 && serial >= oldestUsefulJob[slots[member]];
   // An agent that is ordered anew every tick gets only routes that are out of date. They are better than none.
@@ -83,7 +84,7 @@ function applyBatch(
       continue;
     }
     if ((end === begin && !hasLane(lanes, member)) || !isUseful(member)) {
-      if (!placing[member] || flow[slot] !== 0) continue;
+      if (!placing[member] || isOnFieldOfMove(world, slot)) continue;
       markInterim(world, slot);
       requestRoute(world, slot);
       continue;
@@ -143,7 +144,6 @@ function judgeRoute(
   endRouteAt(world, slot, plans[member * PLAN.size + PLAN.nextPassage]);
   if (!isForCurrentOrder || isCutOff) markInterim(world, slot);
   else markPlanned(world, slot, reachesGoal);
-  if (isForCurrentOrder) world.planner.waits.end(world, slot);
   renewIfOutdated(world, slot, editsSince);
   return !isCutOff;
 }

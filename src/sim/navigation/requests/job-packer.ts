@@ -17,7 +17,7 @@ import { findBlockers, findDetourGoal, MICROS_PER_BLOCKER, surroundingsOf } from
 import { findDetourStart } from '../replanning/nooks.js';
 import type { NavigationContext } from '../system.js';
 import { layerForMove } from '../terrain-weights.js';
-import { cancelRequest, setDetourState } from '../transitions.js';
+import { cancelRequest, isOnFieldOfMove, setDetourState } from '../transitions.js';
 import { MAX_ROUTED } from './plan-group.js';
 import type { PlanJob } from './plan-job.js';
 import { dueTickFor, extraTicksFor, filterKeyOf } from './planner.js';
@@ -121,7 +121,7 @@ export class JobPacker {
   }
 
   addGroup({ order, goal, slots, blocked }: GroupRequest): number {
-    const { flow, tier, radius } = this.world.agents.columns;
+    const { tier, radius } = this.world.agents.columns;
     const members = slots.filter((slot) => this.startOf(slot, order) !== undefined);
     if (members.length === 0) return 0;
     // A large group may be due later than the next tick, and must not hold up the requests before it.
@@ -143,7 +143,7 @@ export class JobPacker {
         allTakeLanes,
       );
     const routed = Math.min(
-      allTakeLanes ? members.length : members.filter((slot) => flow[slot] === 0).length,
+      allTakeLanes ? members.length : members.filter((slot) => !isOnFieldOfMove(this.world, slot)).length,
       MAX_ROUTED,
     );
     const weighs = routed >= MIN_WEIGHING_GROUP && along === undefined;
@@ -309,7 +309,8 @@ export class JobPacker {
     allTakeLanes = false,
   ): void {
     const { columns } = this.world.agents;
-    const wantsRoute = columns.order[slot] === order && (allTakeLanes || !placing || columns.flow[slot] === 0);
+    const wantsRoute =
+      columns.order[slot] === order && (allTakeLanes || !placing || !isOnFieldOfMove(this.world, slot));
     draft.members.push(
       start.x,
       start.y,
