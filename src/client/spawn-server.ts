@@ -2,7 +2,6 @@ import { type ChildProcessByStdio, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Duplex, type Readable, type Writable } from 'node:stream';
-import { clamp } from '../core/geometry.js';
 import type { LocalAddresses, StartReport } from '../protocol/local-server.js';
 import { LocalClient, launchOf, type ServerOptions, startFailure } from './local.js';
 
@@ -28,7 +27,7 @@ export async function spawnServer(options: ServerOptions = {}): Promise<SpawnedS
   const { settings, node } = launchOf(options);
   const child = fork(CHILD_FILE, {
     ...node,
-    execArgv: [`--v8-pool-size=${clamp(availableParallelism() - 1, 1, MAX_V8_THREADS)}`],
+    execArgv: [`--v8-pool-size=${Math.min(availableParallelism() - 1, MAX_V8_THREADS) || 1}`],
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
     serialization: 'advanced',
     // Ctrl-C is for the game, which may have last calls to make. The child stops when the game closes it or dies.

@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/core/random.js';
+import { gridFromRows } from '../../src/maps/formats/text/letter-grid.js';
+import { Cells } from '../../src/nav/grid/cells.js';
+import { buildGridLayer } from '../../src/nav/grid/layer.js';
 import { worldOn } from '../support/engine.js';
 import { between, brokenGround, distance, Oracle, openRows, range, rowsWhere } from '../support/oracle.js';
 
@@ -227,4 +230,18 @@ describe('an obstacle', () => {
     await busy.clear(...range(30).map((id) => 30 + id));
     expect(await busy.paths(queries, { radius: 0.9 })).toEqual(await plain.paths(queries, { radius: 0.9 }));
   });
+});
+
+it('counts the open rings round a cell, across sectors and up to the edge of the map', () => {
+  const random = seededRandom(1);
+  const rows = rowsWhere(90, 70, () => (random() < 0.006 ? '#' : '.'));
+  const source = gridFromRows(rows, {});
+  const { layer, words } = buildGridLayer({ source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 }, 0);
+  const cells = new Cells(90, 70, words, layer.bareTable);
+  const isOpen = (x, y, ring) =>
+    range(2 * ring + 1).every((down) => range(2 * ring + 1).every((across) => rows[y - ring + down]?.[x - ring + across] === '.'));
+  const open = rows.flatMap((row, y) => range(90).flatMap((x) => (row[x] === '.' ? [[x, y]] : [])));
+  const expected = open.map(([x, y]) => range(8).findLast((ring) => isOpen(x, y, ring)));
+  expect(open.map(([x, y]) => cells.openRingsAt(x, y, 7))).toEqual(expected);
+  expect(new Set(expected).size).toBe(8);
 });

@@ -76,6 +76,25 @@ export class Cells {
     return true;
   }
 
+  /** How many rings of cells round an open one have no wall, up to `most`, which is under half a sector. */
+  openRingsAt(x: number, y: number, most: number): number {
+    const { words, table, sectorColumns } = this;
+    const reach = Math.min(most, x, y, this.width - 1 - x, this.height - 1 - y);
+    const [west, east, shift] = [(x - reach) >> SECTOR_SHIFT, (x + reach) >> SECTOR_SHIFT, (x - reach) & SECTOR_MASK];
+    // From the west end of the outermost ring. What it has past the east end is never looked at.
+    const openBits = (row: number): number => {
+      const sector = (row >> SECTOR_SHIFT) * sectorColumns;
+      const line = OPEN_ROWS + (row & SECTOR_MASK);
+      return (words[table[sector + west] + line] >>> shift) | ((words[table[sector + east] + line] << 1) << ~shift);
+    };
+    let open = openBits(y);
+    for (let ring = 1; ring <= reach; ring++) {
+      open &= openBits(y - ring) & openBits(y + ring);
+      if ((~open >>> (reach - ring)) & ((2 << (2 * ring)) - 1)) return ring - 1;
+    }
+    return reach;
+  }
+
   /** The first cell of row `y` from `x` eastward that costs more than `maxCost`, or `last + 1` if that comes first. */
   nextBarrier(x: number, y: number, last: number, maxCost: number): number {
     if (x > last) return last + 1;

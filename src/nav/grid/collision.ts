@@ -14,8 +14,8 @@ export const SKIN = 1e-6;
 const MAX_STEP = 0.4;
 const ALL_MOVES = 255;
 const STRAIGHT_MOVES = 15;
-/** With so many open cells on every side, a body has clearance for most of a second. */
-const OPEN_CELLS = 3;
+/** With so many open cells on every side, a body has clearance for about two seconds. */
+const MAX_OPEN_RINGS = 7;
 /** A position that was moved off a corner once must not be moved again for its rounding. */
 const ROUNDING = 1e-12;
 
@@ -89,11 +89,8 @@ export function wallsOfCell(cells: Cells, position: Vector3, walls: Walls): void
   const beyondCentre = radius + Math.max(Math.abs(fromCentreX), Math.abs(fromCentreY));
   const moves = movesOf(cells.wordAt(column, row));
   walls.count = 0;
-  if (
-    moves === ALL_MOVES &&
-    cells.isSmallBoxOpen(column - OPEN_CELLS, row - OPEN_CELLS, column + OPEN_CELLS, row + OPEN_CELLS)
-  ) {
-    walls.clearance = OPEN_CELLS + 0.5 - beyondCentre - 2 * SKIN;
+  if (moves === ALL_MOVES) {
+    walls.clearance = cells.openRingsAt(column, row, MAX_OPEN_RINGS) + 0.5 - beyondCentre - 2 * SKIN;
     return;
   }
   const nextSides = ((moves & STRAIGHT_MOVES) >> 1) | (moves << (FIRST_DIAGONAL - 1));
