@@ -12,6 +12,7 @@ const QUICK = {
     'test/{core,project}/*.test.ts',
     'test/nav/{flow-tiles,grid-queries,grid-search,hierarchy,plan-corridor,routes-to,search-options}.test.ts',
     'test/sim/*.test.ts',
+    'test/sim/ai/*.test.ts',
     'test/sim/orders/*.test.ts',
     'test/engine/{calls,streams,transfer}.test.ts',
     'test/engine/determinism/graphs.test.ts',

@@ -239,7 +239,9 @@ it('counts the open rings round a cell, across sectors and up to the edge of the
   const { layer, words } = buildGridLayer({ source, typeCosts: new Uint8Array(source.typeNames.length), size: 1 }, 0);
   const cells = new Cells(90, 70, words, layer.bareTable);
   const isOpen = (x, y, ring) =>
-    range(2 * ring + 1).every((down) => range(2 * ring + 1).every((across) => rows[y - ring + down]?.[x - ring + across] === '.'));
+    range(2 * ring + 1).every((down) =>
+      range(2 * ring + 1).every((across) => rows[y - ring + down]?.[x - ring + across] === '.'),
+    );
   const open = rows.flatMap((row, y) => range(90).flatMap((x) => (row[x] === '.' ? [[x, y]] : [])));
   const expected = open.map(([x, y]) => range(8).findLast((ring) => isOpen(x, y, ring)));
   expect(open.map(([x, y]) => cells.openRingsAt(x, y, 7))).toEqual(expected);

@@ -23,7 +23,7 @@ const CAPTION_PIXELS = 24;
 const CAPTION_DOT_PIXELS = 3;
 const VIEW_MARGIN = 2;
 /** Of the width. A taller sheet is shrunk to fit a screen. */
-const GREATEST_HEIGHT = 1.1;
+const MAX_HEIGHT = 1.1;
 const TRAIL_SECONDS = 3;
 /** Bodies are not opaque, so that an overlap shows darker. */
 const OPACITY = { moving: 0.85, idle: 0.35, gaveUp: 0.85, trail: 0.16 };
@@ -68,8 +68,7 @@ function layOut({ minX, minY, maxX, maxY }: Box, moments: number, width: number)
     const scale = panelWidth / (maxX - minX);
     const panelHeight = Math.ceil(scale * (maxY - minY));
     const height = Math.ceil(moments / columns) * (panelHeight + CAPTION_PIXELS);
-    if (height <= GREATEST_HEIGHT * width || columns >= moments)
-      return { columns, scale, panelWidth, panelHeight, height };
+    if (height <= MAX_HEIGHT * width || columns >= moments) return { columns, scale, panelWidth, panelHeight, height };
   }
 }
 

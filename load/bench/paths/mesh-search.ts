@@ -25,7 +25,7 @@ const ROUNDS = 7;
 const OBSTACLES = 300;
 const OBSTACLE_SIDE = 4;
 /** Neither search is exact. Two answers further apart than this mean that one is wrong. */
-const GREATEST_RATIO = 1.6;
+const MAX_RATIO = 1.6;
 
 export async function benchMeshSearch(cases: readonly MeshCase[]): Promise<string> {
   const speeds = [
@@ -48,7 +48,7 @@ export async function benchMeshSearch(cases: readonly MeshCase[]): Promise<strin
       checkClose(
         Math.log((length + 1) / (peerLengths[index] + 1)),
         0,
-        Math.log(GREATEST_RATIO),
+        Math.log(MAX_RATIO),
         `the log of ours over Detour's length in query ${index}`,
       );
     }

@@ -17,7 +17,7 @@ const hit = new RayHit();
 // A jump is at full speed and turns at once, which would bring a heavy vehicle to its goal too soon.
 
 /** Of the time that the rest of its route takes. */
-const GREATEST_GAIN = 0.05;
+const MAX_GAIN = 0.05;
 
 /** Whether jumping along the rest of its route would take an agent about as long as walking it. */
 function keepsTime({ agents: { columns, routes } }: NavigationContext, slot: number): boolean {
@@ -38,7 +38,7 @@ function keepsTime({ agents: { columns, routes } }: NavigationContext, slot: num
   // The start and the stop together cost about as much as a sharp bend.
   const forBraking = ((1 + turning) * speed[slot]) / accelerationOf(columns, slot);
   const forTurning = turnRate[slot] > 0 ? turning / turnRate[slot] : 0;
-  return (forBraking + forTurning) * speed[slot] <= GREATEST_GAIN * length;
+  return (forBraking + forTurning) * speed[slot] <= MAX_GAIN * length;
 }
 
 /** For an agent on rails that has been given a route. It may have walked on since that was asked for. */

@@ -35,7 +35,7 @@ export const DEFAULT_STYLE: Style = { routing: 'auto', keepTogether: true, march
 const savedStyles = z.array(z.tuple([savedCount, z.object({ style: savedStyle, agents: savedCount })]));
 
 /** The styles of those orders that have one of their own, for as long as any agent has the order. */
-export class Styles {
+class Styles {
   byOrder = new Map<number, { style: Style; agents: number }>();
 
   of(order: number): Style {

@@ -13,9 +13,9 @@ const MIN_SIDE_BITS = 4;
 /** Once the world has grown past this, all are filed again in more cells. */
 const MAX_SLOTS_PER_CELL = 4;
 /** With pushes, an agent may go this many times its speed. */
-const GREATEST_PACE = 1.5;
+const MAX_PACE = 1.5;
 /** One that may be further than this from where it is filed is found by every search, so that it widens none. */
-const GREATEST_DRIFT = 4 * CELL_SIDE;
+const MAX_DRIFT = 4 * CELL_SIDE;
 /** Keeping it costs each move a little, so it is given up when nobody has searched for so many ticks. */
 const TICKS_KEPT = 200;
 
@@ -108,11 +108,10 @@ export class SpatialHash extends HashSearch {
   private allowForDrift(slot: number): boolean {
     const { agents, settings } = this.world;
     const { lod, tickRate } = settings;
-    const ticks =
-      agents.columns.updateMode[slot] === UPDATE_MODE.onRails ? lod.farPeriod : GREATEST_PACE * lod.midPeriod;
+    const ticks = agents.columns.updateMode[slot] === UPDATE_MODE.onRails ? lod.farPeriod : MAX_PACE * lod.midPeriod;
     const drift = (agents.columns.speed[slot] * ticks) / tickRate;
-    if (drift > this.drift && drift <= GREATEST_DRIFT) this.drift = drift;
-    return drift <= GREATEST_DRIFT;
+    if (drift > this.drift && drift <= MAX_DRIFT) this.drift = drift;
+    return drift <= MAX_DRIFT;
   }
 
   private rebuild(): void {

@@ -20,7 +20,7 @@ const PITCH_PER_RADIUS = 2.5;
 const MIN_PITCH = 0.25;
 const ROW_PER_PITCH = Math.sqrt(3) / 2;
 /** How far a wall may hold a lattice point off, in pitches. Enough to get along a corridor that lies between two rows. */
-const GREATEST_OFFSET = 0.6;
+const MAX_OFFSET = 0.6;
 /** A destination outside an area counts as this many times as far, so that a group fills an area and rings a building. */
 const OUTSIDE_WEIGHT = 12;
 /** Depths are measured from this many times the reach of the destinations back along the way in. */
@@ -152,7 +152,7 @@ export class Lattice {
     const [x, y] = [anchor.x + pitch * (column + row / 2), anchor.y + pitch * ROW_PER_PITCH * row];
     const at = new Vector3().copy(point.at);
     this.terrain.slide(at, x - at.x, y - at.y, this.radius);
-    if (lengthOf(at.x - x, at.y - y) > GREATEST_OFFSET * pitch) return undefined;
+    if (lengthOf(at.x - x, at.y - y) > MAX_OFFSET * pitch) return undefined;
     const next = { column, row, at, steps: point.steps + 1 };
     this.indexesByKey.set(row * KEY_STRIDE + column, this.reached.push(next) - 1);
     return next;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { move } from '../support/engine.js';
+import { move } from '../../support/engine.js';
 import {
   ask,
   condition,
@@ -20,7 +20,7 @@ import {
   stage,
   use,
   wait,
-} from '../support/minds.js';
+} from '../../support/minds.js';
 
 const no = condition(false);
 const [a, b, c] = ['a', 'b', 'c'].map((name) => signal(name));

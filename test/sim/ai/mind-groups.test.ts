@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { move } from '../support/engine.js';
-import { ask, goTo, guard, ofType, once, order, sequence, set, signal, stage, use, wait } from '../support/minds.js';
+import { move } from '../../support/engine.js';
+import { ask, goTo, guard, ofType, once, order, sequence, set, signal, stage, use, wait } from '../../support/minds.js';
 
 const MEMBERS = [1, 2, 3];
 
