@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CallError, quote } from '../../core/errors.js';
-import type {
-  Arrival,
-  DepartureEntry,
-  IdempotencyKey,
-  RemoteTransfer,
-  TransferItem,
-  TransferOutcome,
+import {
+  type Arrival,
+  type DepartureEntry,
+  type IdempotencyKey,
+  itemsToStore,
+  type RemoteTransfer,
+  type TransferItem,
+  type TransferOutcome,
 } from '../../engine/cluster-port/index.js';
 import type { BatchResult } from '../../protocol/fields.js';
 import type { ClusterContext } from '../context.js';
@@ -44,14 +45,14 @@ export class TransferCoordinator {
     if (earlier) return earlier;
     // While this world still runs, since the other may be failing over, or may have to build a layer.
     const id = this.router.askOwner('expect', { world: toWorld, ...hosted.describeDeparting(items) }, true);
-    await Promise.allSettled([id]);
+    const [storedItems] = await Promise.all([itemsToStore(items), Promise.allSettled([id])]);
     return hosted.inQueue(async () => {
       hosted.requireRunning();
       // The first sending may have been open until now. Then its result stands, even if the other world has gone since.
       const result = known();
       if (result) return result;
       const plan = { to: { name: toWorld, id: await id }, tickets: items, voucher: key };
-      return this.complete(hosted.beginDeparture(plan));
+      return this.complete(hosted.beginDeparture(plan, storedItems));
     });
   }
 

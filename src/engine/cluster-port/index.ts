@@ -24,6 +24,7 @@ export type { Reader } from '../streams/reader.js';
 export { Subscriptions } from '../streams/subscriptions.js';
 export type { TransferItem } from '../transfer/convert-agents.js';
 export type { RemoteTransfer, TransferOutcome } from '../transfer/remote-transfer.js';
+export { itemsToStore } from '../transfer/stored-batch.js';
 export { requireOtherWorld } from '../transfer/transfer.js';
 export { type ClusterStorage, EnginePort, mapNameIn, type RestoredWorld } from './engine-port.js';
 export type { ExpectedAgents, MapPort, WorldPort } from './world-port.js';

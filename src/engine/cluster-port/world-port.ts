@@ -127,8 +127,8 @@ export class WorldPort {
     await prepareFor(this.hosted, [], bodies, origin)?.ready;
   }
 
-  beginDeparture(plan: Parameters<typeof beginDeparture>[2]): DepartureEntry {
-    return beginDeparture(this.context, this.hosted, plan);
+  beginDeparture(plan: Parameters<typeof beginDeparture>[2], storedItems: TransferItem[] | Uint8Array): DepartureEntry {
+    return beginDeparture(this.context, this.hosted, plan, storedItems);
   }
 
   transferOf(departure: DepartureEntry): RemoteTransfer | Promise<RemoteTransfer> {

@@ -6,6 +6,8 @@ import type { queryCalls } from '../../protocol/queries.js';
 import type { Context } from '../context.js';
 import type { HandlerResult } from '../dispatch/call-queues.js';
 import type { Caller } from '../dispatch/caller.js';
+import { betweenTicks } from '../dispatch/time-slicing.js';
+import type { HostedWorld } from '../hosting/hosted-world.js';
 import { askForPoints } from './batches/position-batch.js';
 import { askPool } from './batches/query-batch.js';
 import { askToTrace } from './batches/trace-batch.js';
@@ -19,18 +21,20 @@ export const queryHandlers: Handlers<keyof typeof queryCalls | 'points.find'> = 
   'paths.find'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
     const { transform, nav } = hosted.map;
-    return askPool(pool, hosted, caller, {
-      question: 'path',
-      body: params,
-      options: {
-        ...optionsOf(transform, params),
-        smoothing: params.smooth,
-        partial: params.partial,
-        ...searchOptionsOf(hosted.world, params),
-      },
-      queries: packJourneys(transform, params),
-      hexes: params.smooth === 'none' && params.graph === undefined ? nav.hexes : undefined,
-    });
+    return withJourneys(hosted, params, (queries) =>
+      askPool(pool, hosted, caller, {
+        question: 'path',
+        body: params,
+        options: {
+          ...optionsOf(transform, params),
+          smoothing: params.smooth,
+          partial: params.partial,
+          ...searchOptionsOf(hosted.world, params),
+        },
+        queries,
+        hexes: params.smooth === 'none' && params.graph === undefined ? nav.hexes : undefined,
+      }),
+    );
   },
 
   'paths.reachable': (context, params, caller) => askAboutJourneys('reachable', context, params, caller),
@@ -39,7 +43,7 @@ export const queryHandlers: Handlers<keyof typeof queryCalls | 'points.find'> = 
 
   'rays.trace'({ pool, worlds }, params, caller) {
     const hosted = worlds.get(params.world);
-    return askToTrace(pool, hosted, caller, params, packJourneys(hosted.map.transform, params));
+    return withJourneys(hosted, params, (queries) => askToTrace(pool, hosted, caller, params, queries));
   },
 
   'points.nearest': (context, params, caller) => askAboutSpots('nearest', context, params, caller),
@@ -68,9 +72,19 @@ function askAboutJourneys<Answer>(
   caller: Caller,
 ): HandlerResult<Answer> {
   const hosted = worlds.get(params.world);
-  const { transform } = hosted.map;
-  const [options, queries] = [optionsOf(transform, params), packJourneys(transform, params)];
-  return askPool(pool, hosted, caller, { question, body: params, options, queries });
+  const options = optionsOf(hosted.map.transform, params);
+  return withJourneys(hosted, params, (queries) =>
+    askPool(pool, hosted, caller, { question, body: params, options, queries }),
+  );
+}
+
+function withJourneys<Answer>(
+  hosted: HostedWorld,
+  params: Parameters<typeof packJourneys>[1],
+  ask: (queries: Float64Array) => HandlerResult<Answer>,
+): HandlerResult<Answer> {
+  const queries = betweenTicks(hosted, packJourneys(hosted.map.transform, params));
+  return queries instanceof Promise ? queries.then(ask) : ask(queries);
 }
 
 function askAboutSpots(

@@ -6,14 +6,14 @@ import { bytes, point } from '../../protocol/fields.js';
 import { FIRST_REVISION, SIMULATION_REVISION, savedResults } from '../../sim/world/index.js';
 import { savedCache, savedIdempotencyKey } from '../dispatch/idempotency.js';
 import { RELEASE } from '../release.js';
-import type { ArrivalBatch } from '../transfer/arriving-agents.js';
-import { storedBatch } from '../transfer/stored-batch.js';
+import { arrivalBatch } from '../transfer/arriving-agents.js';
+import { mayBeDeflated } from '../transfer/stored-batch.js';
 import { storedMap } from './stored-map.js';
 
 const tick = savedCount;
 // The stored names of an idempotency key and of the agents that arrive.
 const voucher = savedIdempotencyKey;
-const party = storedBatch;
+const party = mayBeDeflated(arrivalBatch);
 
 /** Of every entry that happens in a world. */
 const moment = { tick, results: savedResults.optional() };
@@ -39,8 +39,8 @@ const departure = z.object({
   ...moment,
   number: savedCount,
   to: z.object({ id: z.string(), name: z.string() }),
-  tickets: z.array(
-    z.object({ id: savedCount, at: point, newId: savedCount.optional(), keepOrders: z.boolean().optional() }),
+  tickets: mayBeDeflated(
+    z.array(z.object({ id: savedCount, at: point, newId: savedCount.optional(), keepOrders: z.boolean().optional() })),
   ),
   voucher: voucher.nullish(),
 });
@@ -92,10 +92,8 @@ export function headEntry(previousBytes = 0): Entry {
 export type Entry = z.output<typeof entry>;
 export type WorldEntry = Extract<Entry, { tick: number }>;
 /** As it is written. */
-export type NewEntry = WithStoredParty<WorldEntry>;
-type WithStoredParty<Each> = Each extends { party: unknown }
-  ? Omit<Each, 'party'> & { party: ArrivalBatch | Uint8Array }
-  : Each;
+export type NewEntry = Written<WorldEntry>;
+type Written<Each> = { [Key in keyof Each]: Key extends 'party' | 'tickets' ? Each[Key] | Uint8Array : Each[Key] };
 export type Intent = z.output<typeof intent>;
 export type Arrival = z.output<typeof arrival>;
 export type DepartureEntry = z.output<typeof departure>;

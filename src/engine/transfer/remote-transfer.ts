@@ -45,11 +45,12 @@ export function beginDeparture(
   context: Context,
   from: HostedWorld,
   plan: Pick<DepartureEntry, 'to' | 'tickets' | 'voucher'>,
+  storedItems: DepartureEntry['tickets'] | Uint8Array,
 ): DepartureEntry {
   requireOpen(context);
   from.journal?.reserve(0);
   const departure = { type: 'departure', tick: from.world.tick, number: ++from.transfers, ...plan } as const;
-  from.journal?.add(departure);
+  from.journal?.add({ ...departure, tickets: storedItems });
   return departure;
 }
 

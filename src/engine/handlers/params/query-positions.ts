@@ -1,5 +1,6 @@
 // Packs the queries of a call for the pool, in the map's own space, from either of their forms.
 import { CallError } from '../../../core/errors.js';
+import { ITEMS_PER_STEP, type Steps } from '../../../core/steps.js';
 import { checkPoint, type MapTransform, toMapSpace } from '../../../nav/map-transform.js';
 import { QUERY_SIZE } from '../../../nav/query/queries.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
@@ -9,10 +10,10 @@ import { ColumnReader, requireOneForm } from './columns.js';
 
 const vector = new Vector3();
 
-export function packJourneys(
+export function* packJourneys(
   transform: MapTransform,
   { queries: journeys, columns }: Pick<Checked<'rays.cast'>, 'queries' | 'columns'>,
-): Float64Array {
+): Steps<Float64Array> {
   requireOneForm('queries', journeys, columns);
   if (journeys === undefined)
     return packPositions(transform, new ColumnReader(), { from: columns?.from, to: columns?.to });
@@ -20,6 +21,7 @@ export function packJourneys(
   let index = 0;
   const [fromKey, toKey] = ['from', 'to'].map((end) => () => `queries[${index}].${end}`);
   for (; index < journeys.length; index++) {
+    if (index > 0 && index % ITEMS_PER_STEP === 0) yield;
     packPoint(transform, journeys[index].from, queries, index * QUERY_SIZE, fromKey);
     packPoint(transform, journeys[index].to, queries, index * QUERY_SIZE + VECTOR_SIZE, toKey);
   }
