@@ -146,6 +146,8 @@ class ClaimCheck {
     const start = meshUnder(world, slot, at, controller.height - controller.stride);
     const end = start && claimOnTerrain(world, slot, claim, start);
     if (!end || end.reason || claim.height - end.at.height > controller.height - controller.stride) return undefined;
+    // The navmesh leads up a step, but a claim that stays lower would go into it.
+    if (claim.height < controller.floorUnder(end.at, controller.climb).height - this.tolerance.height) return undefined;
     this.meshHeight = Math.max(start.height, end.at.height);
     return this.follow(0);
   }

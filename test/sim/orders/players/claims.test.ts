@@ -160,6 +160,15 @@ it('jumps under no lintel that is too low for it', async () => {
   expect((await world.run(15, along([7, 0, 5], jump))).reasons[0]).toBe('wall');
 });
 
+it.each([8.8, 9.2])('gets into no step that it could walk up, by a low jump from x = %f', async (x) => {
+  const world = await play([x, 0, 5], {}, level(floor(0, 0, 20, 10) + box([10, 0, 0, 20, 0.8, 10])));
+  const { results } = await world.run(
+    8,
+    along([x, 0, 5], () => 0.3),
+  );
+  expect(results.filter(({ at }) => at[0] > 10 && at[1] < 0.6)).toEqual([]);
+});
+
 it('jumps an obstacle that is low enough', async () => {
   const world = await play([23, 0, 36]);
   await world.add({
