@@ -59,6 +59,7 @@ describe('a long text', () => {
 
   it.each([
     ['a missing comma', SPAWN.replace('{"id":7000,', '{"id":7000 '), /is not JSON.*position \d{6}/],
+    ['a fault after text past ASCII', `${SPAWN.replaceAll('a,]', 'é😀').slice(0, -1)} 1}`, /position \d{6}/],
     ['two commas', SPAWN.replace('{"id":7000,', ',{"id":7000,'), /is not JSON/],
     ['no end', SPAWN.slice(0, -1), /is not JSON/],
     ['too many ends', `${SPAWN}]],1`, /is not JSON/],

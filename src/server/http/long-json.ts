@@ -28,10 +28,20 @@ export function* decodeJsonInSteps(bytes: Buffer, runs: readonly ItemRun[]): Ste
   } catch (error) {
     // Only the whole text gives the position of a fault. Blanks are quicker to pass than the runs that had none.
     const isSyntax = error instanceof CallError && error.code === 'badMessage';
-    const whole = Buffer.from(bytes);
-    for (const { start, end } of runs.slice(0, isSyntax ? lists.length : 0)) whole.fill(' ', start, end);
-    return decodeJsonParams(whole);
+    return decodeJsonParams(yield* withBlanks(bytes, isSyntax ? runs.slice(0, lists.length) : []));
   }
+}
+
+/** A blank for each character of the runs, since a position counts those and not bytes. */
+function* withBlanks(bytes: Buffer, runs: readonly ItemRun[]): Steps<Buffer> {
+  const pieces: Buffer[] = [];
+  let restStart = 0;
+  for (const { start, end } of runs) {
+    yield;
+    pieces.push(bytes.subarray(restStart, start), Buffer.alloc(bytes.toString('utf8', start, end).length, ' '));
+    restStart = end;
+  }
+  return Buffer.concat([...pieces, bytes.subarray(restStart)]);
 }
 
 function withRuns(value: unknown, lists: readonly unknown[][]): unknown {

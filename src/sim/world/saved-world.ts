@@ -68,8 +68,7 @@ export const savedWorld = z.object(
 
 export type SavedWorld = z.output<typeof savedWorld>;
 
-/** Every job must have finished. The result shares memory with the world, so copy it before the next change. */
-/** The world must stand still meanwhile. */
+/** Every job must have finished. The result shares memory with the world, which must stand still until it is copied. */
 export function* saveWorld(world: World): Steps<Record<Name, unknown>> {
   const saved: Partial<Record<Name, unknown>> = {};
   for (const [name, { save }] of ENTRIES) {
