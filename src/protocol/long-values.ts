@@ -11,7 +11,7 @@ export const LONG = { bytes: 1024 * 1024, items: 16_384, binBytes: 16 * 1024 * 1
 
 /** About a millisecond of decoding, and of copying into fresh memory or hashing. */
 export const DECODED_BYTES_PER_STEP = 64 * 1024;
-export const COPIED_BYTES_PER_STEP = 1024 * 1024;
+const COPIED_BYTES_PER_STEP = 1024 * 1024;
 /** From this size, bytes are not copied once more to be encoded. */
 export const LARGE_BIN_BYTES = 0x1_0000;
 const { FIXARRAY, ARRAY_16, FIXMAP, MAP_16, BIN_32 } = TAGS;
