@@ -1,12 +1,12 @@
 import type { Random } from '../src/core/random.js';
 
-export function between(random: Random, least: number, greatest: number): number {
-  return least + random() * (greatest - least);
+export function between(random: Random, min: number, max: number): number {
+  return min + random() * (max - min);
 }
 
 /** Both ends are included. */
-export function wholeBetween(random: Random, least: number, greatest: number): number {
-  return Math.floor(between(random, least, greatest + 1));
+export function wholeBetween(random: Random, min: number, max: number): number {
+  return Math.floor(between(random, min, max + 1));
 }
 
 export function pick<Item>(random: Random, items: readonly Item[]): Item {

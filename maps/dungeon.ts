@@ -11,7 +11,7 @@ const PLOT_CELLS = 40;
 const LOOP_SHARE = 0.15;
 const CORRIDOR_SWAY = 0.25;
 /** Corridors are 3 to 7 cells wide. */
-const CORRIDOR_RADIUS_CELLS = { least: 1.8, greatest: 3.2 };
+const CORRIDOR_RADIUS_CELLS = { min: 1.8, max: 3.2 };
 const PILLAR_PITCH_CELLS = 7;
 const PILLAR_CELLS = 2;
 
@@ -87,6 +87,6 @@ function digJunction(canvas: Canvas, _random: Random, { centre, reach }: Room): 
 }
 
 function digCorridor(canvas: Canvas, random: Random, from: Vector2, to: Vector2): void {
-  const radius = between(random, CORRIDOR_RADIUS_CELLS.least, CORRIDOR_RADIUS_CELLS.greatest);
+  const radius = between(random, CORRIDOR_RADIUS_CELLS.min, CORRIDOR_RADIUS_CELLS.max);
   for (const point of windingTrail(random, from, to, CORRIDOR_SWAY)) canvas.paintDisc(point, radius, clear);
 }

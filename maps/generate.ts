@@ -42,7 +42,7 @@ const command = new Command('npm run maps --')
   .addOption(
     new Option('--kind <kind>', 'what to draw').choices([...MAP_KINDS, 'keep', 'realm']).default('battlefield'),
   )
-  .option('--size <cells>', `width and height, ${SIZE_CELLS.least} to ${SIZE_CELLS.greatest}`, wholeNumber, 1024)
+  .option('--size <cells>', `width and height, ${SIZE_CELLS.min} to ${SIZE_CELLS.max}`, wholeNumber, 1024)
   .option('--seed <number>', 'the same seed gives the same map', wholeNumber, 1)
   .option('--out <file>', 'where to write (default: maps/generated/KIND-SIZE-SEED.map)')
   .parse();

@@ -8,9 +8,9 @@ export const MAP_KINDS = ['battlefield', 'dungeon', 'maze'] as const;
 export type MapKind = (typeof MAP_KINDS)[number];
 
 /** Below the least there is no space for four bases; above the greatest the server takes no grid. */
-export const SIZE_CELLS = { least: 32, greatest: LIMITS.gridSide };
+export const SIZE_CELLS = { min: 32, max: LIMITS.gridSide };
 /** `seededRandom` reads 32 bits, so a greater seed would repeat a lesser one. */
-export const SEEDS = { least: 0, greatest: 0xffff_ffff };
+export const SEEDS = { min: 0, max: 0xffff_ffff };
 
 const DRAWERS = { battlefield: drawBattlefield, dungeon: drawDungeon, maze: drawMaze };
 
@@ -26,7 +26,7 @@ export function toMovingAi(rows: readonly string[]): string {
   return `type octile\nheight ${rows.length}\nwidth ${rows[0].length}\nmap\n${rows.join('\n')}\n`;
 }
 
-function checkWhole(name: string, value: number, { least, greatest }: { least: number; greatest: number }): void {
-  if (Number.isInteger(value) && value >= least && value <= greatest) return;
-  throw new RangeError(`${name} must be a whole number from ${least} to ${greatest}, not ${value}`);
+function checkWhole(name: string, value: number, { min, max }: { min: number; max: number }): void {
+  if (Number.isInteger(value) && value >= min && value <= max) return;
+  throw new RangeError(`${name} must be a whole number from ${min} to ${max}, not ${value}`);
 }

@@ -38,7 +38,7 @@ interface Floor {
 }
 
 export function makeRealm(metres: number, seed: number): Level {
-  const cells = Math.max(SIZE_CELLS.least, Math.round(metres / LAND_CELL_METRES));
+  const cells = Math.max(SIZE_CELLS.min, Math.round(metres / LAND_CELL_METRES));
   const writer = new ObjWriter('A realm, made for marchfield by `npm run maps -- --kind realm`. Metres, y up.');
   const land = generateRows('battlefield', cells, seed);
   const side = cells * LAND_CELL_METRES;

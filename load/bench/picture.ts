@@ -1,14 +1,12 @@
 // A picture to draw on, with smooth edges, that can be written as a PNG.
-import { deflateSync } from 'node:zlib';
+import { PNG } from 'pngjs';
 import { clamp, lengthOf } from '../../src/core/geometry.js';
 
 /** Red, green and blue, from 0 to 255. */
 export type Colour = readonly number[];
 
 const CHANNELS = 3;
-const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
-const PNG_EIGHT_BIT_RGB = [8, 2];
-const CRC_POLYNOMIAL = 0xedb88320;
+const PNG_RGB = 2;
 /** Five rows of three dots, an octal digit to a row. */
 const GLYPHS: Record<string, string> = {
   0: '75557',
@@ -79,10 +77,9 @@ export class Picture {
   }
 
   png(): Buffer {
-    const header = Buffer.concat([word(this.width), word(this.height), Buffer.of(...PNG_EIGHT_BIT_RGB, 0, 0, 0)]);
-    const unfilteredRows = Array.from({ length: this.height }, (_, y) => [Buffer.of(0), Buffer.from(this.row(y))]);
-    const data = deflateSync(Buffer.concat(unfilteredRows.flat()));
-    return Buffer.concat([PNG_SIGNATURE, chunk('IHDR', header), chunk('IDAT', data), chunk('IEND', Buffer.of())]);
+    const image = new PNG({ width: this.width, height: this.height });
+    image.data = Buffer.from(this.pixels.buffer);
+    return PNG.sync.write(image, { inputColorType: PNG_RGB, inputHasAlpha: false, colorType: PNG_RGB });
   }
 
   private row(y: number): Uint8ClampedArray {
@@ -96,23 +93,4 @@ export class Picture {
       this.pixels[at + channel] += opacity * (colour[channel] - this.pixels[at + channel]);
     }
   }
-}
-
-function chunk(type: string, data: Buffer): Buffer {
-  const body = Buffer.concat([Buffer.from(type, 'latin1'), data]);
-  return Buffer.concat([word(data.length), body, word(crc32(body))]);
-}
-
-function word(value: number): Buffer {
-  return Buffer.of(value >>> 24, value >>> 16, value >>> 8, value);
-}
-
-/** Early versions of Node 20 have none in zlib. */
-function crc32(bytes: Uint8Array): number {
-  let remainder = ~0;
-  for (const byte of bytes) {
-    remainder ^= byte;
-    for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 ? CRC_POLYNOMIAL : 0);
-  }
-  return ~remainder;
 }

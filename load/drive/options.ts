@@ -2,7 +2,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { SIZE_CELLS } from '../../maps/generators.js';
 import { LIMITS } from '../../src/core/limits.js';
 
-const SECONDS = { least: 0.01, greatest: 86_400 };
+const SECONDS = { min: 0.01, max: 86_400 };
 /** Every latency is kept, and a minute of echoes is tens of millions. A soak or a game keeps none. */
 const LONGEST_TIMED_SECONDS = 60;
 const RUNS = {
@@ -15,8 +15,8 @@ const RUNS = {
   soak: { seconds: 600, agents: 10_000, size: 512 },
 };
 /** The army is spawned in one call. */
-const AGENTS = { least: 1, greatest: LIMITS.batchItems };
-const WORKERS = { least: 0, greatest: 256 };
+const AGENTS = { min: 1, max: LIMITS.batchItems };
+const WORKERS = { min: 0, max: 256 };
 
 export interface Options {
   run: keyof typeof RUNS;
@@ -30,8 +30,8 @@ export interface Options {
 }
 
 interface Range {
-  least: number;
-  greatest: number;
+  min: number;
+  max: number;
 }
 
 export function readOptions(): Options {
@@ -83,10 +83,10 @@ export function readOptions(): Options {
   return options;
 }
 
-function within({ least, greatest }: Range, kind: 'number' | 'whole number'): (text: string) => number {
+function within({ min, max }: Range, kind: 'number' | 'whole number'): (text: string) => number {
   return (text) => {
     const value = Number(text);
-    if (value >= least && value <= greatest && (kind === 'number' || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`It must be a ${kind} from ${least} to ${greatest}.`);
+    if (value >= min && value <= max && (kind === 'number' || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`It must be a ${kind} from ${min} to ${max}.`);
   };
 }

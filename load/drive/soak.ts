@@ -19,7 +19,7 @@ const GUESTS = 20;
 const ROUNDS_OF_AN_INSTANCE = 10;
 const PARTS = 5;
 /** Caches and the heap grow to their size in the first minutes, so a short run says nothing of leaks. */
-const FLAT = { fromSeconds: 300, mostGrowth: 1.1 };
+const FLAT = { fromSeconds: 300, maxGrowth: 1.1 };
 
 interface Reading {
   readonly resident: number;
@@ -144,7 +144,7 @@ function reportOn(parts: Reading[][], ended: number, seconds: number, metric: (n
   ]);
   for (const name of ['marchfield_worlds_stopped', 'marchfield_snapshots_total{outcome="failed"}'])
     insist(metric(name) === 0, `${name} is ${metric(name)}`);
-  insist(seconds < FLAT.fromSeconds || growth <= FLAT.mostGrowth, `memory grew ${growth.toFixed(2)} times\n${report}`);
+  insist(seconds < FLAT.fromSeconds || growth <= FLAT.maxGrowth, `memory grew ${growth.toFixed(2)} times\n${report}`);
   const snapshots = metric('marchfield_snapshots_total{outcome="written"}');
   return `${report}\n\n${ended.toLocaleString('en-US')} orders of an agent ended, each once. ${snapshots} snapshots were written.`;
 }

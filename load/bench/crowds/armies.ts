@@ -60,7 +60,7 @@ function longestJourney({ name, source, queries }: GridCase, capacity: number): 
     const island = [...cellsByWalking(source, cellAt(query.from))];
     if (island.length >= capacity && island.includes(cellAt(query.to))) return { query, island };
   }
-  throw new Error(`${name} has no capacity for ${capacity} agents`);
+  throw new Error(`${name} has no island that holds ${capacity} agents`);
 }
 
 /** The open cells that can be reached from one, nearest first. */

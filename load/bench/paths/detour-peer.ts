@@ -6,8 +6,6 @@ import { NO_NEIGHBOUR, type Surface } from '../../../src/nav/mesh/surface.js';
 import { VECTOR_SIZE } from '../../../src/nav/vector.js';
 import { atMostSixSided, MAX_SIDES } from './six-sided.js';
 
-export { atMostSixSided };
-
 /** Both ends are x and y on a flat map. */
 export interface PeerQuery {
   readonly from: readonly number[];

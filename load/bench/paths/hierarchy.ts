@@ -9,7 +9,7 @@ import { WALL } from '../../../src/nav/obstacles/obstacle.js';
 import { ANSWER, answerQueries } from '../../../src/nav/query/queries.js';
 import type { Algorithm } from '../../../src/nav/terrain.js';
 import { table } from '../../table.js';
-import { figure, milliseconds, race, spread } from '../measure.js';
+import { figure, mean, milliseconds, race, spread } from '../measure.js';
 import type { CellQuery, GridCase } from './grid-cases.js';
 
 const LANDMARKS = 16;
@@ -17,7 +17,7 @@ const QUERIES = 200;
 const ROUNDS = 3;
 const RADIUS = 0.4;
 /** Overlapping discs of rough ground, which cover about two thirds of the map. */
-const ROUGH = { cellsEach: 500, leastRadius: 4, radiusRange: 16, maxCost: 8 };
+const ROUGH = { cellsEach: 500, minRadius: 4, radiusRange: 16, maxCost: 8 };
 
 export async function benchHierarchy(cases: GridCase[]): Promise<string> {
   const rows = [['Hierarchy, longer half', 'exact µs', 'hierarchical µs', 'times as fast', 'mean cost', 'worst cost']];
@@ -35,7 +35,7 @@ function withRoughGround(source: GridSource): GridSource {
   const random = seededRandom(5);
   for (let disc = 0; disc < costs.length / ROUGH.cellsEach; disc++) {
     const [centreX, centreY] = [Math.floor(random() * width), Math.floor(random() * height)];
-    const radius = ROUGH.leastRadius + Math.floor(random() * ROUGH.radiusRange);
+    const radius = ROUGH.minRadius + Math.floor(random() * ROUGH.radiusRange);
     const cost = 2 + Math.floor(random() * (ROUGH.maxCost - 1));
     for (let y = Math.max(0, centreY - radius); y <= Math.min(height - 1, centreY + radius); y++) {
       for (let x = Math.max(0, centreX - radius); x <= Math.min(width - 1, centreX + radius); x++) {
@@ -73,6 +73,9 @@ async function compare(source: GridSource, journeys: readonly CellQuery[]): Prom
   };
   const { exact, hierarchical } = await race({ exact: timed('exact'), hierarchical: timed('hierarchical') }, ROUNDS);
   const ratios = costs.exact.flatMap((least, index) => (least > 0 ? [costs.hierarchical[index] / least] : []));
-  const mean = ratios.reduce((sum, ratio) => sum + ratio, 0) / ratios.length;
-  return [...[exact, hierarchical, exact / hierarchical].map(figure), mean.toFixed(4), Math.max(...ratios).toFixed(3)];
+  return [
+    ...[exact, hierarchical, exact / hierarchical].map(figure),
+    mean(ratios).toFixed(4),
+    Math.max(...ratios).toFixed(3),
+  ];
 }

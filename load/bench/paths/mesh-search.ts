@@ -1,4 +1,5 @@
 // One thread: our navmesh search beside Detour's, on the same polygons and queries.
+
 import { seededRandom } from '../../../src/core/random.js';
 import { MAX_LANDMARKS } from '../../../src/nav/mesh/block.js';
 import { buildMeshLayer } from '../../../src/nav/mesh/layer.js';
@@ -12,10 +13,11 @@ import type { Terrain } from '../../../src/nav/terrain.js';
 import { Vector3 } from '../../../src/nav/vector.js';
 import { percentiles } from '../../drive/sample.js';
 import { table } from '../../table.js';
-import { checkClose, figure, median, milliseconds, race } from '../measure.js';
-import { atMostSixSided, type DetourPeer, detourPeer } from './detour-peer.js';
+import { checkClose, figure, mean, median, milliseconds, race } from '../measure.js';
+import { type DetourPeer, detourPeer } from './detour-peer.js';
 import type { CellQuery } from './grid-cases.js';
 import { type MeshCase, OWN_COSTS } from './mesh-cases.js';
+import { atMostSixSided } from './six-sided.js';
 
 type Search = DetourPeer['search'];
 
@@ -148,8 +150,4 @@ function timeObstacles(dynamicMap: DynamicMap): number[] {
     });
   });
   return [median(times), percentiles(times, [0.99])[0]];
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -22,7 +22,7 @@ import { Vector3 } from '../../../src/nav/vector.js';
 import { mapLoadParams } from '../../../src/protocol/maps.js';
 import { percentiles } from '../../drive/sample.js';
 import { table } from '../../table.js';
-import { figure, median, milliseconds } from '../measure.js';
+import { figure, mean, median, milliseconds } from '../measure.js';
 import { OWN_COSTS } from '../paths/mesh-cases.js';
 import { writeZone, ZONE_FILE, ZONE_PARAMS } from './generate-zone.js';
 
@@ -179,8 +179,4 @@ function describe([name, ground, queries]: Case, rounds: readonly number[][]): s
       ratio.toFixed(3),
     ),
   ];
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

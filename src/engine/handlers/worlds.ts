@@ -92,7 +92,7 @@ export const worldHandlers: Handlers<keyof typeof worldCalls> = {
     if (!isWhole) hosted.requireEventCapacity();
     const delivered = collect ? await betweenTicks(hosted, deliverEvents(world)) : [];
     const isCutShort = collect && events.countAfter(events.deliveredSeq) > 0;
-    hosted.trimHistory();
+    hosted.trimEvents();
     return { tick: tickOf(hosted), events: delivered, ...(isCutShort && { more: true as const }) };
   },
 

@@ -85,7 +85,7 @@ export class HostedWorld {
     this.realtime = new RealtimeClock(world.settings.tickRate, host.settings.catchUpTicks, {
       prepare: () => this.prepareRealtimeTick(),
       tick: (startedAt) => {
-        this.trimHistory();
+        this.trimEvents();
         this.tick(startedAt);
       },
       fellBehind: (skipped) => this.noteLateness(skipped),
@@ -189,7 +189,7 @@ export class HostedWorld {
   }
 
   /** A world that is stepped keeps every event until a step returns it. A realtime one keeps the latest. */
-  trimHistory(): void {
+  trimEvents(): void {
     const { events } = this.world;
     this.publisher.keepEvents();
     this.journal?.writeIfManyEvents();

@@ -18,7 +18,7 @@ export class ListWriter extends InPlaceWriter {
     this.use(new Uint8Array(FIRST_BYTES));
   }
 
-  /** Makes room for so many more bytes. */
+  /** Grows to hold so many more bytes. */
   reserve(bytes: number): void {
     if (this.end + bytes > this.bytes.length) this.use(grown(this.bytes, this.end + bytes));
   }

@@ -139,7 +139,7 @@ export class Playback {
   async advanceTo(tick: number): Promise<void> {
     const { hosted } = this;
     while (hosted.world.tick < tick) {
-      hosted.trimHistory();
+      hosted.trimEvents();
       await hosted.step(Math.min(TICKS_AT_A_TIME, tick - hosted.world.tick));
       this.reconciler?.takeBackReplayed();
     }

@@ -26,8 +26,8 @@ export function think(world: AiContext): void {
   for (const group of dueGroups) thinkForGroup(world, group, periods);
   const { thinksAt, tier } = mindColumns(world);
   const due = listDue(world);
-  const looking = due.filter((slot) => needsSight(world, world.agents.columns.mind[slot]) && !isHeldBack(world, slot));
-  perceiveAll(world, looking);
+  const sensing = due.filter((slot) => needsSight(world, world.agents.columns.mind[slot]) && !isHeldBack(world, slot));
+  perceiveAll(world, sensing);
   for (const slot of due) {
     thinkForAgent(world, slot);
     thinksAt[slot] = nextThinkTick(world, slot, periods[tier[slot]]);

@@ -3,7 +3,7 @@
 import { lengthOf } from '../../core/geometry.js';
 import { MAX_BODY_RADIUS } from '../../core/limits.js';
 import { Vector3 } from '../../nav/vector.js';
-import { collidesWith } from '../state/collisions.js';
+import { collidesWith, sharesStorey } from '../state/collisions.js';
 import type { SimState } from '../state/sim-state.js';
 import { currentPosition } from './pose.js';
 
@@ -51,7 +51,7 @@ export function overlaps({ agents }: SimState, slot: number, at: Vector3, body: 
   if (Math.abs(body.at.x - at.x) >= body.contact || Math.abs(body.at.y - at.y) >= body.contact) return false;
   const { height } = agents.columns;
   const above = body.at.height - at.height;
-  const isLevel = above < height[slot] && -above < height[body.slot];
+  const isLevel = sharesStorey(height, slot, body.slot, above);
   return isLevel && lengthOf(body.at.x - at.x, body.at.y - at.y) < body.contact;
 }
 

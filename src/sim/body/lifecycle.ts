@@ -19,7 +19,7 @@ export interface BodyChange {
 }
 
 /** The crowd works in single precision, which cannot hold the squares of sizes and speeds beyond these. */
-const CROWD_RANGE = { least: 1e-6, most: 1e9 };
+const CROWD_RANGE = { min: 1e-6, max: 1e9 };
 
 const position = new Vector3();
 
@@ -96,7 +96,7 @@ export function writeTraits(world: SimState, slot: number, traits: Traits, layer
   if (columns.sparedDomains[slot] !== traits.sparedDomains) columns.sparedDomains[slot] = traits.sparedDomains;
   if (columns.sparedKinds[slot] !== traits.sparedKinds) columns.sparedKinds[slot] = traits.sparedKinds;
   if (columns.preferredKinds[slot] !== traits.preferredKinds) columns.preferredKinds[slot] = traits.preferredKinds;
-  const isInRange = traits.radius >= CROWD_RANGE.least && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.most;
+  const isInRange = traits.radius >= CROWD_RANGE.min && Math.max(traits.radius, traits.speed) <= CROWD_RANGE.max;
   const { flies } = world.dynamicMap.staticMap.classes[traits.classIndex];
   columns.collisionBits[slot] = collisionBitsOf(traits.collisionLayer, traits.ignoredLayers, flies);
   if (traits.turnRadius > 0) columns.isFacing[slot] = 0;

@@ -10,9 +10,9 @@ const BAND_ROWS = 32;
 const FAINTEST = 1e-6;
 
 /** A source's record, in cells from the raster's corner. */
-export const SOURCE = { x: 0, y: 1, weight: 2, radius: 3, size: 4 } as const;
+export const SOURCE_ROW = { x: 0, y: 1, weight: 2, radius: 3, size: 4 } as const;
 // V8 folds a module's own constants into its code, and not exported ones.
-const { x: X, y: Y, weight: WEIGHT, radius: RADIUS, size: SIZE } = SOURCE;
+const { x: X, y: Y, weight: WEIGHT, radius: RADIUS, size: SIZE } = SOURCE_ROW;
 
 export interface SpreadWork {
   readonly old: Raster;

@@ -6,7 +6,7 @@ import { fedLayer } from '../../protocol/influence.js';
 import type { Parallel } from '../kernels/parallel.js';
 import { type SimState, type System, section } from '../state/sim-state.js';
 import { type InfluenceLayers, latticeFor } from './layers.js';
-import { fitLayer } from './update-influence.js';
+import { fitToLattice } from './update-influence.js';
 
 export interface InfluenceContext extends SimState {
   readonly influence: InfluenceLayers;
@@ -62,7 +62,7 @@ export const INFLUENCE = {
       const { raster } = layer;
       const [left, top] = remapping.point([raster.left, raster.top, 0]);
       layer.raster = { ...raster, left, top, cellSize: raster.cellSize * remapping.scale };
-      fitLayer(layer, latticeFor(dynamicMap.staticMap, layer.spec));
+      fitToLattice(layer, latticeFor(dynamicMap.staticMap, layer.spec));
     }
   },
 

@@ -11,7 +11,7 @@ import { RIDING } from '../state/columns.js';
 import { shareWorld } from '../state/frozen-world.js';
 import { type FedLayer, latticeFor } from './layers.js';
 import { type Lattice, resample } from './raster.js';
-import { bandCountOf, INFLUENCE_KERNELS, SOURCE, spreadInfluence } from './spread.js';
+import { bandCountOf, INFLUENCE_KERNELS, SOURCE_ROW, spreadInfluence } from './spread.js';
 import type { InfluenceContext } from './system.js';
 import type { Passages } from './walking.js';
 
@@ -38,7 +38,7 @@ export function setFedLayer(world: InfluenceContext, name: string, spec: FedLaye
   const layer = { ...old, spec, raster: old?.raster ?? emptyRaster(lattice), tick: old?.tick ?? world.tick };
   influence.sums.delete(name);
   influence.fed.set(name, layer);
-  fitLayer(layer, lattice);
+  fitToLattice(layer, lattice);
   updateLayer(world, layer);
 }
 
@@ -65,7 +65,7 @@ export function updateInfluence(world: InfluenceContext): void {
 }
 
 /** Carries its values over to other cells. */
-export function fitLayer(layer: FedLayer, lattice: Lattice): void {
+export function fitToLattice(layer: FedLayer, lattice: Lattice): void {
   const { raster } = layer;
   if (Object.entries(lattice).every(([key, value]) => raster[key as keyof Lattice] === value)) return;
   layer.raster = resample([{ raster, weight: 1 }], emptyRaster(lattice));
@@ -114,7 +114,7 @@ function listSources(world: InfluenceContext, { spec: { agents = [], points = []
   reserveSources(points.length);
   for (const { at, weight, radius } of points) {
     const { x, y } = toCells(raster, toMapSpace(transform, at, position));
-    sources.set([x, y, weight, radiusOf(radius)], SOURCE.size * count++);
+    sources.set([x, y, weight, radiusOf(radius)], SOURCE_ROW.size * count++);
   }
   for (const rule of agents) count = listAgents(world, raster, rule, radiusOf(rule.radius), count);
   return count;
@@ -141,22 +141,22 @@ function listAgents(
     const { x, y } = toCells(lattice, currentPosition(world, slot, position));
     const cell = (clamp(y, 0, height - 1) | 0) * width + (clamp(x, 0, width - 1) | 0);
     if (sourceOfCell[cell] === 0) {
-      const at = count * SOURCE.size;
-      sources[at + SOURCE.x] = sources[at + SOURCE.y] = sources[at + SOURCE.weight] = 0;
+      const at = count * SOURCE_ROW.size;
+      sources[at + SOURCE_ROW.x] = sources[at + SOURCE_ROW.y] = sources[at + SOURCE_ROW.weight] = 0;
       cellOfSource[count] = cell;
       sourceOfCell[cell] = ++count;
     }
-    const at = (sourceOfCell[cell] - 1) * SOURCE.size;
-    sources[at + SOURCE.x] += x;
-    sources[at + SOURCE.y] += y;
-    sources[at + SOURCE.weight]++;
+    const at = (sourceOfCell[cell] - 1) * SOURCE_ROW.size;
+    sources[at + SOURCE_ROW.x] += x;
+    sources[at + SOURCE_ROW.y] += y;
+    sources[at + SOURCE_ROW.weight]++;
   }
-  for (let source = first, at = first * SOURCE.size; source < count; source++, at += SOURCE.size) {
+  for (let source = first, at = first * SOURCE_ROW.size; source < count; source++, at += SOURCE_ROW.size) {
     sourceOfCell[cellOfSource[source]] = 0;
-    sources[at + SOURCE.x] /= sources[at + SOURCE.weight];
-    sources[at + SOURCE.y] /= sources[at + SOURCE.weight];
-    sources[at + SOURCE.weight] *= weight;
-    sources[at + SOURCE.radius] = radius;
+    sources[at + SOURCE_ROW.x] /= sources[at + SOURCE_ROW.weight];
+    sources[at + SOURCE_ROW.y] /= sources[at + SOURCE_ROW.weight];
+    sources[at + SOURCE_ROW.weight] *= weight;
+    sources[at + SOURCE_ROW.radius] = radius;
   }
   return count;
 }
@@ -164,7 +164,7 @@ function listAgents(
 function reserveSources(count: number): void {
   if (cellOfSource.length >= count) return;
   cellOfSource = grown(cellOfSource, count);
-  sources = sharedGrown(sources, cellOfSource.length * SOURCE.size);
+  sources = sharedGrown(sources, cellOfSource.length * SOURCE_ROW.size);
 }
 
 function toCells({ left, top, cellSize }: Lattice, point: Vector3): Vector3 {

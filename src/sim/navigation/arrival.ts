@@ -34,7 +34,7 @@ const MAX_SHARE_OF_STUCK = 0.7;
 /** A way round takes some ticks to find, however long each is. */
 const MIN_TICKS_AT_FULL_GOAL = 8;
 /** An agent that is stopped this near to its destination, in radii, has somebody standing on it. If we chose the destination, that will do. */
-const TAKEN_PLACE_RADII = 3;
+const TAKEN_DESTINATION_RADII = 3;
 const GOLDEN_TURN = (3 - Math.sqrt(5)) / 2;
 
 const aside = new Vector3();
@@ -104,8 +104,9 @@ export function arriveIfHemmedIn(world: NavigationContext, slot: number, alerts:
   if (columns.routeState[slot] === ROUTE.interim || columns.nextPassage[slot] !== 0) return undefined;
   const radius = columns.radius[slot];
   const remaining = routes.has(slot) ? remainingOf(world, slot) : columns.bestRemaining[slot];
-  const isPlaceOurs = columns.destinationState[slot] !== DESTINATION.goal || columns.routeState[slot] === ROUTE.short;
-  let isHemmedIn = (alerts & ALERT.stalled) !== 0 && isPlaceOurs && remaining <= TAKEN_PLACE_RADII * radius;
+  const isDestinationOurs =
+    columns.destinationState[slot] !== DESTINATION.goal || columns.routeState[slot] === ROUTE.short;
+  let isHemmedIn = (alerts & ALERT.stalled) !== 0 && isDestinationOurs && remaining <= TAKEN_DESTINATION_RADII * radius;
   isHemmedIn ||= (alerts & ALERT.behindSettled) !== 0 && maySettleBehind(world, slot, remaining);
   isHemmedIn ||= (alerts & ALERT.stalled) !== 0 && isBesideTakenEnd(world, slot, true);
   if (!isHemmedIn) return undefined;

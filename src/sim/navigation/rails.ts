@@ -14,12 +14,12 @@ const position = new Vector3();
 const waypoint = new Vector3();
 const hit = new RayHit();
 
-// A jump is at full speed and turns at once, which would bring a heavy vehicle to its goal too soon.
+// An agent on rails goes at full speed and turns at once, which would bring a heavy vehicle to its goal too soon.
 
 /** Of the time that the rest of its route takes. */
 const MAX_GAIN = 0.05;
 
-/** Whether jumping along the rest of its route would take an agent about as long as walking it. */
+/** Whether the rest of its route on rails would take an agent about as long as walking it. */
 function keepsTime({ agents: { columns, routes } }: NavigationContext, slot: number): boolean {
   const { acceleration, turnRate, speed, position, heading } = columns;
   if (columns.turnRadius[slot] > 0) return false;
@@ -54,7 +54,7 @@ export function mayRideRails(world: NavigationContext, slot: number): boolean {
   const { columns, routes } = world.agents;
   if (columns.flow[slot] !== 0) return false;
   if (!routes.has(slot)) return columns.isDriven[slot] === 0;
-  // Edits are checked against the routes of those who jump, and of those who are not waiting for another.
+  // Edits are checked against the routes of those on rails, and of those who are not waiting for another.
   if (columns.routeState[slot] === ROUTE.interim || columns.destinationState[slot] === DESTINATION.awaited)
     return false;
   // One that cannot move has to be found stuck.

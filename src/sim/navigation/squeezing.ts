@@ -5,7 +5,7 @@
 import { RayHit } from '../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../nav/vector.js';
 import { currentPosition } from '../body/pose.js';
-import { collidesWith } from '../state/collisions.js';
+import { collidesWith, sharesStorey } from '../state/collisions.js';
 import { WAYPOINT_SIZE } from '../state/routes.js';
 import { ticksIn } from '../state/units.js';
 import { hasSizeClasses } from './replanning/detours.js';
@@ -85,7 +85,7 @@ function mayPassAllWithin(world: NavigationContext, slot: number, reach: number)
   const count = spatialHash.search(x - reach, y - reach, x + reach, y + reach);
   return spatialHash.found.subarray(0, count).every((other) => {
     const above = currentPosition(world, other, probe).height - position.height;
-    if (above >= height[slot] || -above >= height[other] || !collidesWith(columns, slot, other)) return true;
+    if (!sharesStorey(height, slot, other, above) || !collidesWith(columns, slot, other)) return true;
     if (Math.max(Math.abs(probe.x - x), Math.abs(probe.y - y)) > reach) return true;
     const stays =
       holding[other] + standsFirm[other] + isPlanted[other] > 0 || speed[other] === 0 || slowing[other] === 1;

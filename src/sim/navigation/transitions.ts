@@ -3,7 +3,7 @@
 //                 beginMove             setRoute, followLane, followStraight
 //   any state ---------------> planning ---------------------------------------> onRoute --enterLink--> crossing
 //                                ^   |        setField                         |  ^                     |
-//   any state ----halt---> idle  |   +--------------------------> onField         |  | followDetour        |
+//   any state ----halt---> idle  |   +--------------------------> onField         |  | a detour            |
 //                           |    |                                   |            |  | or a renewed route  |
 //                     drive v    +-------- replan, markInterim ------+------------+--+---------------------+
 //                        driven
@@ -115,6 +115,13 @@ export function capSpeed(world: NavigationContext, slot: number, speed: number):
   if (marchSpeed[slot] === speed) return;
   marchSpeed[slot] = speed;
   endCruise(world, slot);
+}
+
+/** As `capSpeed`, for an agent that may be on rails: it first covers the way so far at its old speed. */
+export function setPace(world: NavigationContext, slot: number, speed: number): void {
+  if (world.agents.columns.marchSpeed[slot] === speed) return;
+  catchUpOnRails(world, slot);
+  capSpeed(world, slot, speed);
 }
 
 /** Has an agent with no move go at a velocity. */

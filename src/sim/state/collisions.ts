@@ -33,3 +33,8 @@ export function collidesWith({ collisionBits, hasBody }: Columns, slot: number, 
     ((own >>> IGNORED_LAYERS_SHIFT) & layerBitOf(its)) | ((its >>> IGNORED_LAYERS_SHIFT) & layerBitOf(own));
   return hasBody[other] === 1 && ignored === 0 && ((own ^ its) & IS_FLYER) === 0;
 }
+
+/** Whether two bodies overlap in height, given how far the other's feet are `above` the agent's. */
+export function sharesStorey(height: ArrayLike<number>, slot: number, other: number, above: number): boolean {
+  return above < height[slot] && -above < height[other];
+}

@@ -11,7 +11,7 @@ export { likeliest } from '../ai/models/model.js';
 export { scaleInput } from '../ai/models/network.js';
 export { estimateMicros, type PositionJob } from '../ai/positions/evaluate.js';
 export { checkPositionQuery, layersIn, placesIn } from '../ai/positions/prepare.js';
-export { type Asker, BODY, type Place, type Position, type PositionQuery } from '../ai/positions/query.js';
+export { type Asker, BODY_ROW, type Place, type Position, type PositionQuery } from '../ai/positions/query.js';
 export { obstacleReachFor } from '../body/covered.js';
 export { Pose } from '../body/pose.js';
 export { spawnOrder } from '../body/spawn-order.js';

@@ -10,7 +10,7 @@ import { PACKS } from '../orders/fights/pack-kernels.js';
 import { TARGET_CHOICE } from '../orders/fights/target-choice.js';
 import { STEERING } from '../orders/steering/steer-all.js';
 import { DUE_TASKS } from '../orders/tasks/due-tasks.js';
-import { WANDERING } from '../orders/tasks/roaming.js';
+import { WANDERING } from '../orders/tasks/wandering.js';
 import { SENSING } from '../perception/sensing.js';
 
 /** Every kernel that a worker can run. */

@@ -62,7 +62,7 @@ export const queries = onViews({
   activeNodesOfAgent: (world, slot: number) => activeUnder(mindOf(world, slot).code.root, agentContext(world, slot)),
   activeNodesOfGroup(world, id: number): ActiveNode[] {
     const group = groupWithId(world, id);
-    return group.mind === 0 ? [] : activeUnder(world.minds.list[group.mind - 1].code.root, groupContext(world, group));
+    return group.mind === 0 ? [] : activeUnder(world.minds.byNumber(group.mind).code.root, groupContext(world, group));
   },
   askerOf,
   preparePositionQuery,
@@ -70,7 +70,7 @@ export const queries = onViews({
   modelsOfAgent: (world, slot: number) => readModels(mindOf(world, slot), agentContext(world, slot)),
   modelsOfGroup(world, id: number): { models?: ModelReading[] } {
     const group = groupWithId(world, id);
-    return group.mind === 0 ? {} : readModels(world.minds.list[group.mind - 1], groupContext(world, group));
+    return group.mind === 0 ? {} : readModels(world.minds.byNumber(group.mind), groupContext(world, group));
   },
   layersNeededBy,
   /** The key of a query's weighting, with the influence as it is now. */
@@ -90,7 +90,7 @@ export const queries = onViews({
 });
 
 export function mindOf({ agents, minds }: World, slot: number): Mind {
-  return minds.list[agents.columns.mind[slot] - 1];
+  return minds.byNumber(agents.columns.mind[slot]);
 }
 
 export function groupWithId({ groups }: World, id: number): Group {

@@ -9,7 +9,7 @@ import type { Checked, Result } from '../../../protocol/calls.js';
 import type { FoundPoints } from '../../../protocol/position-queries.js';
 import {
   type Asker,
-  BODY,
+  BODY_ROW,
   checkPositionQuery,
   copyOfInfluence,
   DEFAULT_TRAITS,
@@ -58,7 +58,7 @@ export function askForPoints(
       index++;
       const query = overLimit('queryAgents', bodies) ?? prepare(world, item, body);
       if (typeof query === 'string') return query;
-      bodies += query.bodies.length / BODY.size;
+      bodies += query.bodies.length / BODY_ROW.size;
       prepared.push(query);
       indexes.push(index);
       return undefined;

@@ -9,7 +9,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import type { FoundPoints, PositionTest } from '../../../protocol/position-queries.js';
 import { countOf, generatePoints } from './generators.js';
 import { type Measure, measureOf, type Scene, TEST_MICROS } from './measures.js';
-import { BODY, type Position, type PositionQuery } from './query.js';
+import { BODY_ROW, type Position, type PositionQuery } from './query.js';
 
 export interface PositionJob {
   readonly kind: 'positions';
@@ -65,7 +65,7 @@ export function estimateMicros(query: PositionQuery): number {
 }
 
 function setUpMicros({ bodies }: PositionQuery): number {
-  return MICROS.query + (MICROS.body * bodies.length) / BODY.size;
+  return MICROS.query + (MICROS.body * bodies.length) / BODY_ROW.size;
 }
 
 export function evaluate(query: PositionQuery, sight: Sight): PositionAnswer {

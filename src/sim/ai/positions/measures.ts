@@ -11,7 +11,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import type { PositionTest } from '../../../protocol/position-queries.js';
 import { sampleInfluence } from '../../influence/raster.js';
 import { directionAt } from './generators.js';
-import { BODY, type PlacedTest, type PositionQuery, roomReachOf } from './query.js';
+import { BODY_ROW, type PlacedTest, type PositionQuery, roomReachOf } from './query.js';
 
 /** One query's evaluation. */
 export interface Scene {
@@ -111,7 +111,7 @@ function roomMeasure(scene: Scene, spec: PositionTest & { type: 'room' }): Measu
   const most = roomReachOf(spec, scale);
   const reach = most / scale;
   let widest = 0;
-  for (let at = BODY.radius; at < bodies.length; at += BODY.size) widest = Math.max(widest, bodies[at]);
+  for (let at = BODY_ROW.radius; at < bodies.length; at += BODY_ROW.size) widest = Math.max(widest, bodies[at]);
   return {
     at(point) {
       let room = spec.of === 'walls' ? reach : roomAmongBodies(scene, point, reach, widest);
@@ -129,17 +129,20 @@ function roomMeasure(scene: Scene, spec: PositionTest & { type: 'room' }): Measu
 function roomAmongBodies(scene: Scene, { x, y, height }: Vector3, reach: number, widest: number): number {
   const { bodies, asker } = scene.query;
   const span = reach + asker.radius + widest;
-  let [low, high] = [0, bodies.length / BODY.size];
+  let [low, high] = [0, bodies.length / BODY_ROW.size];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (bodies[middle * BODY.size] < x - span) low = middle + 1;
+    if (bodies[middle * BODY_ROW.size] < x - span) low = middle + 1;
     else high = middle;
   }
   let room = reach;
-  for (let at = low * BODY.size; at < bodies.length && bodies[at] <= x + span; at += BODY.size) {
+  for (let at = low * BODY_ROW.size; at < bodies.length && bodies[at] <= x + span; at += BODY_ROW.size) {
     scene.micros += MICROS_PER_BODY;
-    if (bodies[at + BODY.floor] >= height + asker.height || bodies[at + BODY.top] <= height) continue;
-    room = Math.min(room, lengthOf(bodies[at] - x, bodies[at + BODY.y] - y) - bodies[at + BODY.radius] - asker.radius);
+    if (bodies[at + BODY_ROW.floor] >= height + asker.height || bodies[at + BODY_ROW.top] <= height) continue;
+    room = Math.min(
+      room,
+      lengthOf(bodies[at] - x, bodies[at + BODY_ROW.y] - y) - bodies[at + BODY_ROW.radius] - asker.radius,
+    );
   }
   return Math.max(0, room);
 }

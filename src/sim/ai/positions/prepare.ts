@@ -14,7 +14,7 @@ import { MindError, type Path } from '../compiler/mind-error.js';
 import { countOf, extentOf } from './generators.js';
 import {
   type Asker,
-  BODY,
+  BODY_ROW,
   type Place,
   type PlacedTest,
   type Position,
@@ -145,8 +145,8 @@ function bodiesIn(world: SimState, box: Box, { slot, isFellow }: Asking): Float6
     const radius = columns.radius[other];
     if (distanceToBox(x, y, box) <= radius) bodies.push([x, y, height, height + columns.height[other], radius]);
   }
-  const packed = new Float64Array(bodies.length * BODY.size);
+  const packed = new Float64Array(bodies.length * BODY_ROW.size);
   for (const [index, body] of bodies.sort(([first], [second]) => first - second).entries())
-    packed.set(body, index * BODY.size);
+    packed.set(body, index * BODY_ROW.size);
   return packed;
 }

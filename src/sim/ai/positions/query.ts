@@ -38,12 +38,12 @@ export interface PositionQuery {
   readonly tests: readonly PlacedTest[];
   /** The layers that its tests name. */
   readonly influence: ReadonlyMap<string, InfluenceView>;
-  /** The other agents that a test of room may meet, laid out as `BODY` says, by ascending x. */
+  /** The other agents that a test of room may meet, laid out as `BODY_ROW` says, by ascending x. */
   readonly bodies: Float64Array;
   readonly best: number;
 }
 
-export const BODY = { x: 0, y: 1, floor: 2, top: 3, radius: 4, size: 5 } as const;
+export const BODY_ROW = { x: 0, y: 1, floor: 2, top: 3, radius: 4, size: 5 } as const;
 
 /** In map units, how far a test of room looks by default: a few bodies. */
 const DEFAULT_ROOM = 4;

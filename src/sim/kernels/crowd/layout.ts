@@ -1,6 +1,6 @@
 // What the SIMD kernel and the TypeScript around it pass each other. Both compilers read this file, so it holds only whole numbers.
 
-/** The 32-bit words of a body's row, in the order of `Body` in simd/arena.ts. Lengths are in the map's own space. */
+/** The 32-bit words of a body's row, in the order of `Body` in simd/records.ts. Lengths are in the map's own space. */
 export const BODY_X = 0;
 export const BODY_Y = 1;
 /** 0 for an agent that is no part of the crowd. */

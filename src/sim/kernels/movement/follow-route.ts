@@ -25,7 +25,7 @@ const MIN_SWING = 0.25;
 const SIGHT_PER_RADIUS = 0.7;
 /**
  * A crowd cannot all get to one corner. So every few steps, an agent in one casts a ray past its next bend if that is within
- * so many radii.
+ * so many of its swings.
  */
 export const CROWDED_SWINGS = 16;
 const STEPS_BETWEEN_RAYCASTS = 4;

@@ -7,7 +7,7 @@ export const NOTE = {
   velocityY: 5,
   headingX: 6,
   headingY: 7,
-  /** How far it has to go, or one of the two values below. */
+  /** How far it has to go, or `NO_ROUTE`, or `UNKNOWN_REMAINING`. */
   remaining: 8,
   topSpeed: 9,
   /** How far it is to where its way next bends. */

@@ -31,8 +31,8 @@ const STANDOFF_PERIOD_SECONDS = 6;
 const SECONDS_TO_DOUBT_QUEUE = 15;
 /** A stalled agent raises its alert this often. */
 const SECONDS_BETWEEN_RETRIES = 1;
-/** One that is held up on a route of its own looks this often at what holds it: a wall, or somebody to squeeze past. */
-const SECONDS_BETWEEN_LOOKS = 0.2;
+/** One that is held up on a route of its own checks this often what holds it: a wall, or somebody to squeeze past. */
+const SECONDS_BETWEEN_CHECKS = 0.2;
 /** In reduced updates an idler may swing this far between its neighbours, and get nowhere. */
 const SWING_RADII = 3;
 /** Wide enough that a jam seldom lies in two. */
@@ -85,9 +85,9 @@ function scrapesAlongWall(step: StepContext, { notes }: Rows, row: number, slot:
     return isTurn(step, Math.ceil(SECONDS_TO_SETTLE / tickSeconds), slot);
   if (columns.flow[slot] !== 0) return false;
   // One that is jostled off the mouth of a gap would stand beside it and bar it, so it finds out soon.
-  const looksOften = columns.isOnLane[slot] === 0 && !step.isReduced;
-  if (!looksOften && (columns.isCrowded[slot] === 1 || columns.progressTick[slot] !== tick)) return false;
-  const seconds = looksOften ? SECONDS_BETWEEN_LOOKS : SECONDS_BETWEEN_RETRIES;
+  const checksOften = columns.isOnLane[slot] === 0 && !step.isReduced;
+  if (!checksOften && (columns.isCrowded[slot] === 1 || columns.progressTick[slot] !== tick)) return false;
+  const seconds = checksOften ? SECONDS_BETWEEN_CHECKS : SECONDS_BETWEEN_RETRIES;
   if (!isTurn(step, Math.ceil(seconds / tickSeconds), slot)) return false;
   if (currentSpeedOf(columns, slot) > notes[row * NOTE_DOUBLES + NOTE.topSpeed] / 2) return false;
   return !sees(step, slot, position.read(columns.position, 3 * slot), routes.next[slot]);
@@ -116,7 +116,7 @@ function trackWaiter(step: StepContext, rows: Rows, row: number, slot: number): 
   if (
     isAlone &&
     flags & (MUST_GIVE_WAY | HAS_RIGHT_OF_WAY) &&
-    isTurn(step, Math.ceil(SECONDS_BETWEEN_LOOKS / tickSeconds), slot)
+    isTurn(step, Math.ceil(SECONDS_BETWEEN_CHECKS / tickSeconds), slot)
   )
     alerts |= ALERT.faceToFace;
   const isStalled = waited >= SECONDS_BETWEEN_RETRIES || stalledFor >= SECONDS_TO_DOUBT_QUEUE;

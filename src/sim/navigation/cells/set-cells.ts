@@ -5,7 +5,7 @@ import { BLOCK_SHIFT, blockAt } from '../../../nav/grid/edits/landmark-job.js';
 import { type SectorChange, uniteChanges } from '../../../nav/grid/edits/world-cells.js';
 import { ANY_WEIGHTING } from '../../../nav/obstacles/weightings.js';
 import { catchUpBeforeEdit } from '../../body/catch-up.js';
-import { NO_OBSTACLE } from '../replanning/edit-log.js';
+import { noteEdit } from '../replanning/map-edits.js';
 import type { NavigationContext } from '../system.js';
 
 /** The map must be a grid. */
@@ -38,23 +38,10 @@ function uniteSectorChanges(earlier: SectorChange, { costlier, cheaper }: Sector
   };
 }
 
-function logChange(
-  { edits, dynamicMap, landmarks, tick }: NavigationContext,
-  { costlier, cheaper }: SectorChange,
-): void {
-  const mapVersion = dynamicMap.version;
-  landmarks.changedAt = tick;
-  if (costlier)
-    edits.recent.push({
-      mapVersion,
-      closes: true,
-      classes: costlier.classes,
-      box: costlier.box,
-      obstacle: NO_OBSTACLE,
-    });
-  if (cheaper === undefined) return;
-  const { classes, box } = cheaper;
-  edits.recent.push({ mapVersion, closes: false, classes, box, obstacle: NO_OBSTACLE });
+function logChange(world: NavigationContext, { costlier, cheaper }: SectorChange): void {
+  world.landmarks.changedAt = world.tick;
+  if (costlier) noteEdit(world, true, costlier.classes, costlier.box);
+  if (cheaper) noteEdit(world, false, cheaper.classes, cheaper.box);
 }
 
 function dugBlocksOf({ cheaper }: SectorChange): number[] {

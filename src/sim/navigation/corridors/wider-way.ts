@@ -41,7 +41,7 @@ interface Way {
   readonly wait: number;
 }
 
-/** `line`, or a way between its ends that has more room. `spare` is the same ground, leased so that walls can be tried on it. */
+/** `line`, or a wider way between its ends. `spare` is the same ground, leased so that walls can be tried on it. */
 export function quickestWay(terrain: Terrain, spare: LinkedTerrainView, line: Polyline, bulk: Bulk): Polyline {
   const { radius, algorithm } = bulk;
   const first = weigh(terrain, line, bulk);

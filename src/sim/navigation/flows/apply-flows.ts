@@ -19,7 +19,7 @@ const MICROS_PER_TILE = 50;
 /** The target may have been built over since the tiles were ordered. */
 const MAX_GROUND_COST = WALL - 1;
 /** Destinations are asked for this long before the first member needs one. */
-const SECONDS_TO_FIND_PLACES = 0.25;
+const SECONDS_TO_FIND_DESTINATIONS = 0.25;
 
 const anchor = new Vector3();
 const goal = new Vector3();
@@ -135,7 +135,7 @@ function handOver(world: NavigationContext, pending: PendingField): number | und
     if (columns.order[slot] !== order) continue;
     markPlanned(world, slot, reachesGoal);
     if (columns.arrivalPool[slot] !== 0) continue;
-    const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_PLACES * columns.speed[slot];
+    const lead = APPROACH_RADII * columns.radius[slot] + SECONDS_TO_FIND_DESTINATIONS * columns.speed[slot];
     claimWithin(world, slot, cost * (reach + lead));
     if (columns.destinationState[slot] !== DESTINATION.deferred) continue;
     moveDestination(world, slot, anchor);

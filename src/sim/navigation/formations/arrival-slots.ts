@@ -97,7 +97,7 @@ export class ArrivalPools {
   /** Takes the best free slot for a member, which must then leave. */
   claim(id: number, position: Vector3, out: Vector3): Vector3 {
     const own = this.open.get(id) as SlotPool;
-    if (!own.hasBegun) dropSparePlaces(own);
+    if (!own.hasBegun) dropSpareDestinations(own);
     const { places } = own;
     let [best, bestScore] = [0, -Infinity];
     for (let at = 0; at < Math.min(places.length, CHOICES * SLOT_SIZE); at += SLOT_SIZE) {
@@ -126,7 +126,7 @@ export class ArrivalPools {
 }
 
 /** A group that has lost members on the way gives up its outermost slots. */
-function dropSparePlaces(own: SlotPool): void {
+function dropSpareDestinations(own: SlotPool): void {
   const { places, members } = own;
   own.hasBegun = true;
   if (members * SLOT_SIZE >= places.length) return;

@@ -7,7 +7,7 @@ import type { Style } from '../../state/order-book.js';
 import type { Member, PathGroup } from '../requests/path-groups.js';
 import { APPROACH_RADII, type ArrivalPlan, claimingStretch, packSlots } from './arrival-slots.js';
 import { Lattice, matchDestinations, pitchFor } from './blob.js';
-import { type Formation, formationOffsets, formationPitchFor, turned } from './formation-shapes.js';
+import { directionBetween, type Formation, formationOffsets, formationPitchFor, turned } from './formation-shapes.js';
 import { Occupancy } from './occupancy.js';
 
 export interface Assignment {
@@ -35,7 +35,7 @@ export function assignDestinations(
   const occupancy = new Occupancy(2 * pitchFor(pathGroups.reduce((widest, { radius }) => Math.max(widest, radius), 0)));
   const { formation } = style;
   if (formation === undefined) return pathGroups.map((pathGroup) => formBlob(pathGroup, style, occupancy));
-  // Parties that end at one position make one formation.
+  // Path groups that end at one position make one formation.
   const assignments = new Map<PathGroup, Assignment>();
   for (const pathGroup of pathGroups) {
     if (assignments.has(pathGroup)) continue;
@@ -104,7 +104,7 @@ function formUp(
         destination,
         isFree:
           lengthOf(destination.x - anchor.x - offsets[index].x, destination.y - anchor.y - offsets[index].y) <
-            MAX_MISS * pitches[index] && occupancy.claim(destination, pathGroup.members[0].radius),
+            MAX_MISS * pitches[index] && occupancy.reserve(destination, pathGroup.members[0].radius),
       };
     });
   let first = 0;
@@ -161,11 +161,6 @@ function arrivalPlanOf(
     places: packSlots(destinations, depths),
     members: Int32Array.from(members, ({ index }) => index),
   };
-}
-
-function directionBetween(from: Vector3, to: Vector3): [number, number] {
-  const length = lengthOf(to.x - from.x, to.y - from.y);
-  return length > 0 ? [(to.x - from.x) / length, (to.y - from.y) / length] : [1, 0];
 }
 
 /** Points along the last `length` of a line after its last link, in order and `spacing` apart, from the bend before. */

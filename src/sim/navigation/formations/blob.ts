@@ -92,7 +92,7 @@ export class Lattice {
         const outside = area ? OUTSIDE_WEIGHT * distanceToShape(area, next.at.x, next.at.y) : 0;
         open.push(reached.length - 1, this.walkTo(next, this.anchor, next.steps) + outside);
       }
-      if (!occupancy.claim(point.at, this.radius)) continue;
+      if (!occupancy.reserve(point.at, this.radius)) continue;
       this.chosen.push(index);
       this.reach = Math.max(this.reach, this.walkTo(point, this.anchor, point.steps));
       return point.at;

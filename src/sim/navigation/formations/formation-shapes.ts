@@ -1,6 +1,6 @@
 // Where each member of a formation stands, on open ground.
 
-import { cross } from '../../../core/geometry.js';
+import { cross, lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { FORMATIONS } from '../../../protocol/tasks.js';
 import { pitchFor } from './blob.js';
@@ -132,4 +132,10 @@ function centred(vectors: readonly Vector3[]): Vector3[] {
 
 export function turned(vectors: readonly Vector3[], cosine: number, sine: number): Vector3[] {
   return vectors.map(({ x, y }) => new Vector3(x * cosine - y * sine, x * sine + y * cosine));
+}
+
+/** A unit vector, along x if the two are at one position. */
+export function directionBetween(from: Vector3, to: Vector3): [number, number] {
+  const length = lengthOf(to.x - from.x, to.y - from.y);
+  return length > 0 ? [(to.x - from.x) / length, (to.y - from.y) / length] : [1, 0];
 }

@@ -2,13 +2,12 @@
 // that is furthest behind. So the inner files mark time while the outer ones wheel, and the head waits beyond a choke.
 import { clamp, lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
-import { catchUpOnRails } from '../../body/catch-up.js';
 import { currentPosition, Pose, poseOf } from '../../body/pose.js';
 import { groundSpeedOf, ROUTE, UPDATE_MODE } from '../../state/columns.js';
 import type { Style } from '../../state/order-book.js';
 import { LENGTH_BEYOND, WAYPOINT_SIZE } from '../../state/routes.js';
 import type { NavigationContext } from '../system.js';
-import { capSpeed, tradeLanes } from '../transitions.js';
+import { setPace, tradeLanes } from '../transitions.js';
 import { pitchFor } from './blob.js';
 
 /** In pitches. A member may be this far ahead at full speed, which is about what its lane miscounts. */
@@ -134,10 +133,4 @@ function remainingFromPoseOf(world: NavigationContext, slot: number): number {
   const { at, next } = poseOf(world, slot, pose);
   const ahead = columns.updateMode[slot] === UPDATE_MODE.onRails ? next : routes.next[slot];
   return at.distanceTo(waypoint.read(routes.points, ahead)) + routes.points[ahead + LENGTH_BEYOND];
-}
-
-function setPace(world: NavigationContext, slot: number, speed: number): void {
-  if (world.agents.columns.marchSpeed[slot] === speed) return;
-  catchUpOnRails(world, slot);
-  capSpeed(world, slot, speed);
 }

@@ -3,7 +3,7 @@ import { lengthOf } from '../../../core/geometry.js';
 import { Vector3 } from '../../../nav/vector.js';
 import type { Style } from '../../state/order-book.js';
 import type { LeaderPath, Member, PathGroup } from '../requests/path-groups.js';
-import { formationOffsets, formationPitchFor, turned } from './formation-shapes.js';
+import { directionBetween, formationOffsets, formationPitchFor, turned } from './formation-shapes.js';
 
 /** A shape to keep that reaches more than so many times the range of its path group is a scattering, and has no ranks to hold. */
 const MAX_KEPT_RANGES = 2;
@@ -37,6 +37,5 @@ export function placesOnTheMarch(
 function firstDirectionOf({ line, leader, range }: LeaderPath): [number, number] {
   const bend = new Vector3().copy(leader);
   for (let index = 1; index < line.count && bend.distanceTo(leader) < range / 2; index++) line.read(index, bend);
-  const length = lengthOf(bend.x - leader.x, bend.y - leader.y);
-  return length > 0 ? [(bend.x - leader.x) / length, (bend.y - leader.y) / length] : [1, 0];
+  return directionBetween(leader, bend);
 }

@@ -23,7 +23,7 @@ export class Occupancy {
   }
 
   /** Takes a destination, unless a body there would overlap one that is taken. */
-  claim(at: Vector3, radius: number): boolean {
+  reserve(at: Vector3, radius: number): boolean {
     const keys = this.squaresUnder(at, radius);
     const overlaps = (destination: Taken): boolean =>
       destination.at.distanceTo(at) < OVERLAP_SHARE * (destination.radius + radius);

@@ -4,6 +4,7 @@ import { lengthOf } from '../../../core/geometry.js';
 import { addToList } from '../../../core/lists.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { sharesStorey } from '../../state/collisions.js';
 import type { NavigationContext } from '../system.js';
 
 /** A gap is shut if it is less than this many times the body's width. One that only just fits is hard to find by steering. */
@@ -50,7 +51,7 @@ function rowsOf({ agents: { columns } }: NavigationContext, blockers: readonly n
   const areJoined = (first: number, second: number): boolean => {
     const apart = (axis: number): number =>
       position[first * VECTOR_SIZE + axis] - position[second * VECTOR_SIZE + axis];
-    const isOneStorey = apart(2) < height[second] && -apart(2) < height[first];
+    const isOneStorey = sharesStorey(height, second, first, apart(2));
     return isOneStorey && lengthOf(apart(0), apart(1)) < radius[first] + radius[second] + gap;
   };
   const squares = new Map<number, number[]>();

@@ -78,7 +78,7 @@ export function setGraph(world: NavigationContext, name: string, graph: Waypoint
   if (graph) world.graphs.byName.set(name, graph);
   else world.graphs.byName.delete(name);
   world.dynamicMap.version++;
-  for (const closes of [true, false]) noteEdit(world, name, closes, EVERYWHERE);
+  for (const closes of [true, false]) noteGraphEdit(world, name, closes, EVERYWHERE);
 }
 
 export function blockEdges(world: NavigationContext, name: string, edges: readonly number[], blocks: boolean): void {
@@ -93,7 +93,7 @@ export function blockEdges(world: NavigationContext, name: string, edges: readon
   world.graphs.byName.set(name, withBlocked(graph, blocked));
   world.dynamicMap.version++;
   const boxes = changed.map((edge) => boxAround(graph, edge));
-  for (const box of boxes.length > MAX_BOXES ? [enclose(boxes)] : boxes) noteEdit(world, name, blocks, box);
+  for (const box of boxes.length > MAX_BOXES ? [enclose(boxes)] : boxes) noteGraphEdit(world, name, blocks, box);
 }
 
 /** One that is past the middle of an edge when it is blocked carries on. */
@@ -103,6 +103,6 @@ function boxAround(graph: WaypointGraph, edge: number): Box {
 }
 
 /** It is for no movement class, since the ground is as it was. */
-function noteEdit({ edits, dynamicMap }: NavigationContext, graph: string, closes: boolean, box: Box): void {
+function noteGraphEdit({ edits, dynamicMap }: NavigationContext, graph: string, closes: boolean, box: Box): void {
   edits.recent.push({ mapVersion: dynamicMap.version, closes, classes: 0, box, obstacle: NO_OBSTACLE, graph });
 }

@@ -1,9 +1,11 @@
 // A detour's search counts all the ground near a blocker as shut. So an agent that stands in a nook among blockers has its way
 // out found here, between their true bodies.
+
 import { lengthOf } from '../../../core/geometry.js';
 import { Heap } from '../../../core/heap.js';
 import { RayHit } from '../../../nav/terrain.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
+import { sharesStorey } from '../../state/collisions.js';
 import type { NavigationContext } from '../system.js';
 import { blocks } from './detours.js';
 
@@ -69,7 +71,7 @@ function blockersAround(world: NavigationContext, slot: number): Blocker[] {
   return [...sleepers.listAround(here.x, here.y, (REACH_RADII + 1) * radius[slot])].flatMap((other) => {
     next.read(position, other * VECTOR_SIZE);
     const above = next.height - here.height;
-    if (above >= height[slot] || -above >= height[other] || !blocks(world, other, slot)) return [];
+    if (!sharesStorey(height, slot, other, above) || !blocks(world, other, slot)) return [];
     const berth = Math.min(BERTH * (radius[slot] + radius[other]), lengthOf(next.x - here.x, next.y - here.y));
     return { slot: other, x: next.x, y: next.y, berth };
   });

@@ -24,7 +24,7 @@ import { dueTickFor, extraTicksFor, filterKeyOf } from './planner.js';
 import type { GroupRequest } from './route-queue.js';
 
 // Estimates are guesses at work, in about microseconds.
-const MICROS_PER_PLACE = 12;
+const MICROS_PER_DESTINATION = 12;
 /** Its share of the lanes, and the way onto its own. */
 const MICROS_PER_MEMBER = 15;
 /** The shared route, and about as much again for the members who cannot see where it starts or ends. */
@@ -154,7 +154,7 @@ export class JobPacker {
     const perMember = MICROS_PER_MEMBER + (along ? search : 0);
     const micros =
       SEARCHES_PER_GROUP * search +
-      members.length * MICROS_PER_PLACE +
+      members.length * MICROS_PER_DESTINATION +
       routed * perMember +
       estimateLaneMicros(routed, radius[members[0]], from.distanceTo(to)) +
       blockers.length * MICROS_PER_BLOCKER;

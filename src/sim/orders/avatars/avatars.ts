@@ -21,7 +21,7 @@ import type { OrdersContext } from '../system.js';
 import { slowedSpeedOf } from './budget.js';
 import { claimOnLevel, nextClaimPeriod } from './claims.js';
 import { pushOnLevel } from './directions.js';
-import type { Input, Outcome, Reason } from './input.js';
+import type { Input, InputOutcome, Reason } from './input.js';
 import { claimOnTerrain, pushOnTerrain } from './on-terrain.js';
 
 /** Every input comes after it. */
@@ -126,7 +126,7 @@ function carryOut(world: OrdersContext, slot: number, avatar: Avatar, input: Inp
   const { at } = outcome;
   const risingBefore = world.agents.columns.velocity[slot * VECTOR_SIZE + 2];
   avatar.lead += outcome.effort;
-  place(world, slot, avatar, outcome);
+  applyOutcome(world, slot, avatar, outcome);
   offset.set(at.x - from.x, at.y - from.y, at.height - from.height);
   const length = lengthOf(offset.x, offset.y);
   if (input.facing) face(world, slot, input.facing);
@@ -136,13 +136,18 @@ function carryOut(world: OrdersContext, slot: number, avatar: Avatar, input: Inp
   return outcome.reason;
 }
 
-function outcomeOf(world: OrdersContext, slot: number, input: Input): Outcome {
+function outcomeOf(world: OrdersContext, slot: number, input: Input): InputOutcome {
   if (canFall(world, slot))
     return 'claim' in input ? claimOnLevel(world, slot, input.claim) : pushOnLevel(world, slot, input);
   return 'claim' in input ? claimOnTerrain(world, slot, input.claim) : pushOnTerrain(world, slot, input);
 }
 
-function place(world: OrdersContext, slot: number, avatar: Avatar, { at, move, footing = 0 }: Outcome): void {
+function applyOutcome(
+  world: OrdersContext,
+  slot: number,
+  avatar: Avatar,
+  { at, move, footing = 0 }: InputOutcome,
+): void {
   const ground = move?.state.mode === 'walking' ? meshUnder(world, slot, at) : undefined;
   const above = footing + (ground ? at.height - ground.height : 0);
   if (above > 0) avatar.footing = above;

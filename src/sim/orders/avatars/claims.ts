@@ -8,7 +8,7 @@ import { type InputTolerance, toleranceOf } from '../../state/settings.js';
 import type { Avatar } from '../forces/effects.js';
 import type { OrdersContext } from '../system.js';
 import { budgetOf, jumpHeightOf, shortOfBudget, swimmingCostOf } from './budget.js';
-import type { Outcome, Reason } from './input.js';
+import type { InputOutcome, Reason } from './input.js';
 import { claimByPath, claimOnTerrain } from './on-terrain.js';
 
 /** Of its radius, how far a claim must keep from walls. A client's capsule is rounded, and has a skin. */
@@ -29,7 +29,7 @@ const MIN_GAIN = 1e-3;
 const MIN_SAG = 0.1;
 const ROUNDING = 1e-6;
 
-export function claimOnLevel(world: OrdersContext, slot: number, claim: Vector3): Outcome {
+export function claimOnLevel(world: OrdersContext, slot: number, claim: Vector3): InputOutcome {
   const walked = world.offMesh.has(slot) ? undefined : claimOnTerrain(world, slot, claim);
   if (walked && walked.reason === undefined) {
     const footing = claim.height - walked.at.height;
@@ -126,7 +126,7 @@ class ClaimCheck {
   }
 
   /** For a claim above or below ground that the avatar could walk to. */
-  after({ at, effort }: Outcome): Outcome {
+  after({ at, effort }: InputOutcome): InputOutcome {
     const { move, claim } = this;
     move.at.copy(at);
     this.effort = effort;
@@ -140,7 +140,7 @@ class ClaimCheck {
    * A navmesh's edge may cut closer to a wall than a body fits, and an avatar may jump wherever it may walk. Undefined
    * unless the navmesh leads there, within the headroom that it has been baked for.
    */
-  overMesh(): Outcome | undefined {
+  overMesh(): InputOutcome | undefined {
     const { world, slot, claim } = this;
     const { at, controller } = this.move;
     const start = meshUnder(world, slot, at, controller.height - controller.stride);
@@ -153,7 +153,7 @@ class ClaimCheck {
   }
 
   /** It travels `lift` above the higher end, or with none along the straight line. */
-  follow(lift: number): Outcome {
+  follow(lift: number): InputOutcome {
     const { world, slot, claim } = this;
     const { at, state, controller } = this.move;
     const budget = budgetOf(world, slot);
@@ -267,7 +267,7 @@ class ClaimCheck {
     state.peak = Math.max(state.peak, at.height);
   }
 
-  private judge(isSpent = false): Outcome {
+  private judge(isSpent = false): InputOutcome {
     const { move, claim, effort } = this;
     const reason = this.reasonAgainst(isSpent);
     return { at: move.at, effort, move, reason, footing: reason ? undefined : claim.height - move.at.height };

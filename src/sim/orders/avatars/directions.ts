@@ -5,11 +5,11 @@ import { OffMeshMove } from '../../body/off-mesh-move.js';
 import { toleranceOf } from '../../state/settings.js';
 import type { OrdersContext } from '../system.js';
 import { budgetOf, jumpHeightOf, shortOfBudget, slowedSpeedOf, swimmingCostOf } from './budget.js';
-import type { Outcome, Push } from './input.js';
+import type { InputOutcome, Push } from './input.js';
 import { pushOnTerrain } from './on-terrain.js';
 
 /** An avatar with no `jumpHeight` keeps to the navmesh. Any other does for as long as that takes it where it wants to go. */
-export function pushOnLevel(world: OrdersContext, slot: number, push: Push): Outcome {
+export function pushOnLevel(world: OrdersContext, slot: number, push: Push): InputOutcome {
   if (world.offMesh.has(slot)) return pushOffMesh(world, slot, push);
   const walked = pushOnTerrain(world, slot, push);
   if (world.agents.columns.jumpHeight[slot] === 0) return push.jumps ? { ...walked, reason: 'jumpHeight' } : walked;
@@ -19,7 +19,7 @@ export function pushOnLevel(world: OrdersContext, slot: number, push: Push): Out
   return push.jumps || walked.reason === 'wall' || isUnderWater ? pushOffMesh(world, slot, push) : walked;
 }
 
-function pushOffMesh(world: OrdersContext, slot: number, { direction, seconds, jumps }: Push): Outcome {
+function pushOffMesh(world: OrdersContext, slot: number, { direction, seconds, jumps }: Push): InputOutcome {
   const move = new OffMeshMove(world, slot, { swims: true, isDaring: world.agents.columns.jumpHeight[slot] > 0 });
   const { at, state } = move;
   const start = new Vector3().copy(at);

@@ -27,7 +27,7 @@ export type Input = Push | Claim;
 export type Reason = NonNullable<InputResult['reason']>;
 
 /** Where an input would leave the avatar. Nothing has been changed yet. */
-export interface Outcome {
+export interface InputOutcome {
   readonly at: Vector3;
   /** What it takes of the movement budget: the distance, times the cost that slows the avatar. */
   readonly effort: number;

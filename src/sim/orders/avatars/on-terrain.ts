@@ -7,7 +7,7 @@ import { VolumeTerrain } from '../../../nav/volume/volume-terrain.js';
 import { toleranceOf } from '../../state/settings.js';
 import type { OrdersContext } from '../system.js';
 import { budgetOf, maxLeadOf, shortOfBudget, slowedSpeedOf } from './budget.js';
-import type { Outcome, Push } from './input.js';
+import type { InputOutcome, Push } from './input.js';
 
 /** The straight way to an honest claim may clip a corner that the client went round. Each slide misses it by less. */
 const MAX_SLIDES = 4;
@@ -31,7 +31,7 @@ const path = new Polyline();
 const NOWHERE = new Vector3();
 const [before, offset, aim] = [new Vector3(), new Vector3(), new Vector3()];
 
-export function pushOnTerrain(world: OrdersContext, slot: number, { direction, seconds }: Push): Outcome {
+export function pushOnTerrain(world: OrdersContext, slot: number, { direction, seconds }: Push): InputOutcome {
   const length = measure(world, slot, NOWHERE, direction);
   const wanted = slowedSpeedOf(world, slot) * seconds * Math.min(length, 1);
   const allowed = Math.min(wanted, budgetOf(world, slot));
@@ -44,7 +44,7 @@ export function pushOnTerrain(world: OrdersContext, slot: number, { direction, s
 }
 
 /** On the ground it goes toward a claim as that is seen from above, and the caller judges the height. */
-export function claimOnTerrain(world: OrdersContext, slot: number, claim: Vector3, from?: Vector3): Outcome {
+export function claimOnTerrain(world: OrdersContext, slot: number, claim: Vector3, from?: Vector3): InputOutcome {
   const [walk, budget] = [startWalk(world, slot), budgetOf(world, slot)];
   const { at } = walk;
   if (from) at.copy(from);
@@ -60,7 +60,7 @@ export function claimOnTerrain(world: OrdersContext, slot: number, claim: Vector
 }
 
 /** For a claim on a navmesh that no slide gets to, as round a sharp corner. Undefined unless a short path leads there. */
-export function claimByPath(world: OrdersContext, slot: number, claim: Vector3): Outcome | undefined {
+export function claimByPath(world: OrdersContext, slot: number, claim: Vector3): InputOutcome | undefined {
   const { radius, slowedByCost } = world.agents.columns;
   const [terrain, tolerance, budget] = [world.terrainOf(slot), toleranceOf(world), budgetOf(world, slot)];
   const [from, at] = [world.agents.storedPosition(slot, new Vector3()), new Vector3()];

@@ -18,9 +18,9 @@ const SEARCH_MARGIN = 1;
 const GRAZING = 0.1;
 
 /** For each who stands: its slot, its position, and the square of the distance within which it bars a way. */
-const BODY = { slot: 0, x: 1, y: 2, squaredContact: 3, width: 4 } as const;
+const STANDING = { slot: 0, x: 1, y: 2, squaredContact: 3, width: 4 } as const;
 
-const bodies = new Float64Array(MAX_STANDING * BODY.width);
+const bodies = new Float64Array(MAX_STANDING * STANDING.width);
 const position = new Vector3();
 
 export class Nearby implements NeighbourQuery {
@@ -52,11 +52,11 @@ export class Nearby implements NeighbourQuery {
       const above = currentPosition(world, other, position).height - at.height;
       if (above >= height[slot] || -above >= height[other]) continue;
       const contact = (1 - GRAZING) * (radius[slot] + radius[other]);
-      bodies[end + BODY.slot] = other;
-      bodies[end + BODY.x] = position.x;
-      bodies[end + BODY.y] = position.y;
-      bodies[end + BODY.squaredContact] = contact * contact;
-      end += BODY.width;
+      bodies[end + STANDING.slot] = other;
+      bodies[end + STANDING.x] = position.x;
+      bodies[end + STANDING.y] = position.y;
+      bodies[end + STANDING.squaredContact] = contact * contact;
+      end += STANDING.width;
     }
     this.bodiesEnd = end;
   }
@@ -68,15 +68,15 @@ export class Nearby implements NeighbourQuery {
     const squaredLength = alongX * alongX + alongY * alongY;
     let first = NOBODY;
     let least = Infinity;
-    for (let at = 0; at < this.bodiesEnd; at += BODY.width) {
-      const apartX = bodies[at + BODY.x] - from.x;
-      const apartY = bodies[at + BODY.y] - from.y;
+    for (let at = 0; at < this.bodiesEnd; at += STANDING.width) {
+      const apartX = bodies[at + STANDING.x] - from.x;
+      const apartY = bodies[at + STANDING.y] - from.y;
       const ahead = apartX * alongX + apartY * alongY;
       if (ahead <= 0 || ahead > least) continue;
       const share = clamp(ahead / squaredLength, 0, 1);
       const [missX, missY] = [apartX - share * alongX, apartY - share * alongY];
-      const slot = bodies[at + BODY.slot] | 0;
-      if (missX * missX + missY * missY >= bodies[at + BODY.squaredContact] || (ahead === least && slot > first))
+      const slot = bodies[at + STANDING.slot] | 0;
+      if (missX * missX + missY * missY >= bodies[at + STANDING.squaredContact] || (ahead === least && slot > first))
         continue;
       first = slot;
       least = ahead;

@@ -36,7 +36,7 @@ export function sightObstacle(world: OrdersContext, slot: number, obstacle: Obst
   currentPosition(world, slot, position);
   const isInRange = aimAtOutline(world, slot, obstacle, position, aim).isInRangeFrom(world, position, isAlready);
   const hasChosenSide = tasks.specOf(slot)?.type === 'chase' && tasks.columns.phase[slot] === SIDE.chosen;
-  if (isInRange || !hasChosenSide) note(world, aim);
+  if (isInRange || !hasChosenSide) recordAim(world, aim);
   return isInRange ? SIGHTING.inRange : SIGHTING.known;
 }
 
@@ -51,7 +51,7 @@ export function chooseOtherSide(world: OrdersContext, slot: number, obstacle: Ob
     if (!findFiringPlace(world, aimAtOutline(world, slot, obstacle, toward, aim), position, ground)) continue;
     if (aim.at.distanceTo(before) === 0) return false;
     world.tasks.columns.phase[slot] = SIDE.chosen;
-    note(world, aim);
+    recordAim(world, aim);
     return true;
   }
   return false;
@@ -69,7 +69,7 @@ export function aimAtOutline(world: OrdersContext, slot: number, obstacle: Obsta
   return out.set(world, slot, undefined, point, Math.max(0, gap + MIN_DEPTH_RADII * radius - rangeOf(world, slot)));
 }
 
-function note({ tasks: { columns } }: OrdersContext, { slot, at, contact, radius }: Aim): void {
+function recordAim({ tasks: { columns } }: OrdersContext, { slot, at, contact, radius }: Aim): void {
   at.write(columns.lastSeenAt, slot * VECTOR_SIZE);
   columns.targetRadius[slot] = contact - radius;
 }

@@ -91,7 +91,7 @@ function flank(world: OrdersContext): void {
   }
 }
 
-/** Sets off the friends who make room for a chaser behind them. */
+/** Sets off the friends who make way for a chaser behind them. */
 function stepUp(world: OrdersContext): void {
   const { numbers } = flankers.arrays;
   for (let own = 0; own < flankers.count * FLANKER.width; own += FLANKER.width) {

@@ -6,7 +6,7 @@ import { Vector3 } from '../../../nav/vector.js';
 import type { BehaviourOf } from '../../../protocol/steering.js';
 import { currentPosition } from '../../body/pose.js';
 import { lengthOr } from '../../state/units.js';
-import type { Vehicle } from './vehicle.js';
+import type { SteeredAgent } from './steered-agent.js';
 
 /** The default lookahead is the distance covered in this long, so that an agent that is slowing to a stop by a wall may get there. */
 const SECONDS_AHEAD = 1;
@@ -43,12 +43,15 @@ const to = new Vector3();
 const hit = new RayHit();
 
 /** Its memory points away from the walls that it has met lately. */
-export function avoidWalls(vehicle: Vehicle, { distance, probe = 'whiskers' }: BehaviourOf<'avoidWalls'>): undefined {
-  const length = lengthOr(vehicle.world, distance, defaultLookahead(vehicle));
-  const { forwardX, forwardY, memory, memoryAt, seconds } = vehicle;
+export function avoidWalls(
+  agent: SteeredAgent,
+  { distance, probe = 'whiskers' }: BehaviourOf<'avoidWalls'>,
+): undefined {
+  const length = lengthOr(agent.world, distance, defaultLookahead(agent));
+  const { forwardX, forwardY, memory, memoryAt, seconds } = agent;
   let [nearest, normalX, normalY] = [1, 0, 0];
   for (const each of PROBES[probe]) {
-    if (cast(vehicle, each, length, hit) < nearest)
+    if (cast(agent, each, length, hit) < nearest)
       [nearest, normalX, normalY] = [hit.fraction, hit.normalX, hit.normalY];
   }
   const renewed = seconds / (SECONDS_REMEMBERED + seconds);
@@ -60,41 +63,40 @@ export function avoidWalls(vehicle: Vehicle, { distance, probe = 'whiskers' }: B
   const onwardY = forwardY + MEMORY_WEIGHT * memory[memoryAt + 1];
   const side = cross(normalX, normalY, onwardX, onwardY) < 0 ? -1 : 1;
   const strength = URGENCY * (1 - nearest);
-  vehicle.push((normalX - side * normalY) * strength, (normalY + side * normalX) * strength);
+  agent.push((normalX - side * normalY) * strength, (normalY + side * normalX) * strength);
   return undefined;
 }
 
 /** Swerves from the nearest body or obstacle within the cone. */
 export function avoidObstacles(
-  vehicle: Vehicle,
+  agent: SteeredAgent,
   { distance, angle = DEFAULT_CONE }: BehaviourOf<'avoidObstacles'>,
 ): undefined {
-  const { world, at, forwardX, forwardY } = vehicle;
-  const length = lengthOr(world, distance, defaultLookahead(vehicle));
+  const { world, at, forwardX, forwardY } = agent;
+  const length = lengthOr(world, distance, defaultLookahead(agent));
   let [nearest, toLeft] = [1, 0];
-  const { size, slots, distances } = vehicle.bodyAhead.find(length, angle);
+  const { size, slots, distances } = agent.bodyAhead.find(length, angle);
   if (size > 0) {
     const { x, y } = currentPosition(world, slots[0], to);
     [nearest, toLeft] = [distances[0], cross(forwardX, forwardY, x - at.x, y - at.y)];
   }
   for (const turn of CONE_RAYS) {
     const along = cosine((Math.abs(turn) * angle) / 2);
-    if (cast(vehicle, [0, along, Math.sign(turn) * Math.sqrt(1 - along * along), 1, 0], length, hit) >= nearest)
-      continue;
+    if (cast(agent, [0, along, Math.sign(turn) * Math.sqrt(1 - along * along), 1, 0], length, hit) >= nearest) continue;
     [nearest, toLeft] = [hit.fraction, turn || cross(hit.normalX, hit.normalY, forwardX, forwardY)];
   }
   const strength = URGENCY * (1 - nearest) * (toLeft < 0 ? -1 : 1);
-  if (nearest < 1) vehicle.push(forwardY * strength, -forwardX * strength);
+  if (nearest < 1) agent.push(forwardY * strength, -forwardX * strength);
   return undefined;
 }
 
-function defaultLookahead({ velocityX, velocityY, radius, seconds }: Vehicle): number {
+function defaultLookahead({ velocityX, velocityY, radius, seconds }: SteeredAgent): number {
   return lengthOf(velocityX, velocityY) * Math.max(SECONDS_AHEAD, 2 * seconds) + radius;
 }
 
 /** Returns the share of the probe that is clear, and leaves the wall in `out`. */
-function cast(vehicle: Vehicle, [left, cosine, sine, share, width]: Probe, length: number, out: RayHit): number {
-  const { world, slot, at, forwardX, forwardY, radius } = vehicle;
+function cast(agent: SteeredAgent, [left, cosine, sine, share, width]: Probe, length: number, out: RayHit): number {
+  const { world, slot, at, forwardX, forwardY, radius } = agent;
   const { layer, team } = world.agents.columns;
   if (length === 0) return 1;
   // A ray is as thin as the ground allows.

@@ -6,9 +6,9 @@ import type { Outcome } from '../../../protocol/worlds.js';
 import { Pose, poseOf } from '../../body/pose.js';
 import { STEERING_SIZE } from '../../state/task-table.js';
 import { chanceFor, lengthOr, mapPointOf } from '../../state/units.js';
-import type { Vehicle } from './vehicle.js';
+import type { SteeredAgent } from './steered-agent.js';
 
-type Aim = { readonly to?: number[]; readonly target?: number };
+type Sought = { readonly to?: number[]; readonly target?: number };
 
 const DEFAULT_LOOKAHEAD_SECONDS = 1;
 /** By default an agent slows over what it would cover in this long. */
@@ -28,64 +28,76 @@ const PURPOSE_OF_CHANCE = 16;
 const pose = new Pose();
 const goal = new Vector3();
 
-export function seek(vehicle: Vehicle, aim: BehaviourOf<'seek' | 'pursue'>): Outcome | undefined {
-  if (!locate(vehicle, aim, goal, aim.type === 'pursue' ? (aim.lookAhead ?? DEFAULT_LOOKAHEAD_SECONDS) : 0))
+export function seek(agent: SteeredAgent, behaviour: BehaviourOf<'seek' | 'pursue'>): Outcome | undefined {
+  if (
+    !locate(
+      agent,
+      behaviour,
+      goal,
+      behaviour.type === 'pursue' ? (behaviour.lookAhead ?? DEFAULT_LOOKAHEAD_SECONDS) : 0,
+    )
+  )
     return 'targetLost';
-  vehicle.want(goal.x - vehicle.at.x, goal.y - vehicle.at.y);
+  agent.want(goal.x - agent.at.x, goal.y - agent.at.y);
   return undefined;
 }
 
-export function flee(vehicle: Vehicle, aim: BehaviourOf<'flee' | 'evade'>): Outcome | undefined {
-  const { world, at, forwardX, forwardY } = vehicle;
-  if (!locate(vehicle, aim, goal, 0)) return 'targetLost';
-  if (goal.distanceTo(at) > lengthOr(world, aim.within, Infinity)) return undefined;
-  if (aim.type === 'evade') locate(vehicle, aim, goal, aim.lookAhead ?? DEFAULT_LOOKAHEAD_SECONDS);
-  if (at.x === goal.x && at.y === goal.y) vehicle.want(forwardX, forwardY);
-  else vehicle.want(at.x - goal.x, at.y - goal.y);
+export function flee(agent: SteeredAgent, behaviour: BehaviourOf<'flee' | 'evade'>): Outcome | undefined {
+  const { world, at, forwardX, forwardY } = agent;
+  if (!locate(agent, behaviour, goal, 0)) return 'targetLost';
+  if (goal.distanceTo(at) > lengthOr(world, behaviour.within, Infinity)) return undefined;
+  if (behaviour.type === 'evade') locate(agent, behaviour, goal, behaviour.lookAhead ?? DEFAULT_LOOKAHEAD_SECONDS);
+  if (at.x === goal.x && at.y === goal.y) agent.want(forwardX, forwardY);
+  else agent.want(at.x - goal.x, at.y - goal.y);
   return undefined;
 }
 
-export function arrive(vehicle: Vehicle, aim: BehaviourOf<'arrive'>): Outcome | undefined {
-  if (!locate(vehicle, aim, goal, 0)) return 'targetLost';
-  const { world, radius } = vehicle;
-  const target = aim.target === undefined ? undefined : world.agents.slotOf(aim.target);
+export function arrive(agent: SteeredAgent, behaviour: BehaviourOf<'arrive'>): Outcome | undefined {
+  if (!locate(agent, behaviour, goal, 0)) return 'targetLost';
+  const { world, radius } = agent;
+  const target = behaviour.target === undefined ? undefined : world.agents.slotOf(behaviour.target);
   const touching = target === undefined ? 0 : radius + world.agents.columns.radius[target];
-  return slowToward(vehicle, goal, aim.slowing, touching) && target === undefined ? 'arrived' : undefined;
+  return slowToward(agent, goal, behaviour.slowing, touching) && target === undefined ? 'arrived' : undefined;
 }
 
-export function wander(vehicle: Vehicle, { jitter = DEFAULT_JITTER }: BehaviourOf<'wander'>): undefined {
-  const { world, slot, memory, memoryAt, forwardX, forwardY } = vehicle;
+export function wander(agent: SteeredAgent, { jitter = DEFAULT_JITTER }: BehaviourOf<'wander'>): undefined {
+  const { world, slot, memory, memoryAt, forwardX, forwardY } = agent;
   const random = chanceFor(world, world.agents.columns.id[slot], PURPOSE_OF_CHANCE + (memoryAt % STEERING_SIZE));
-  const drift = jitter * Math.sqrt(vehicle.seconds);
+  const drift = jitter * Math.sqrt(agent.seconds);
   const ahead = memory[memoryAt] + drift * (2 * random() - 1);
   const aside = memory[memoryAt + 1] + drift * (2 * random() - 1);
   const length = lengthOf(ahead, aside) || 1;
   memory[memoryAt] = ahead / length + 0;
   memory[memoryAt + 1] = aside / length + 0;
   const [along, across] = [WANDER_DISTANCE + ahead / length, aside / length];
-  vehicle.want(forwardX * along - forwardY * across, forwardY * along + forwardX * across);
+  agent.want(forwardX * along - forwardY * across, forwardY * along + forwardX * across);
   return undefined;
 }
 
 /** The share of its top speed at which it can still stop within a distance. */
-export function paceToStop(vehicle: Vehicle, distance: number, slowing?: number): number {
-  const { world, topSpeed, agility, seconds } = vehicle;
+export function paceToStop(agent: SteeredAgent, distance: number, slowing?: number): number {
+  const { world, topSpeed, agility, seconds } = agent;
   const over = lengthOr(world, slowing, topSpeed * SLOWING_SECONDS);
   const fastest = Math.min(Math.sqrt(2 * BRAKING_SHARE * agility * distance), distance / (STEPS_TO_STOP * seconds));
   return topSpeed > 0 ? Math.min(1, distance / over, fastest / topSpeed) : 0;
 }
 
 /** Returns whether the agent is at the position, or `shortBy` from it. Under or over it, it only stands. */
-export function slowToward(vehicle: Vehicle, vector: Vector3, slowing?: number, shortBy = 0): boolean {
-  const { at, radius } = vehicle;
+export function slowToward(agent: SteeredAgent, vector: Vector3, slowing?: number, shortBy = 0): boolean {
+  const { at, radius } = agent;
   const distance = Math.max(0, lengthOf(vector.x - at.x, vector.y - at.y) - shortBy);
   const isThere = distance <= ARRIVAL_SHARE * Math.max(radius, 0.5);
-  vehicle.want(vector.x - at.x, vector.y - at.y, isThere ? 0 : paceToStop(vehicle, distance, slowing));
-  return isThere && vehicle.isLevelWith(vector.height);
+  agent.want(vector.x - at.x, vector.y - at.y, isThere ? 0 : paceToStop(agent, distance, slowing));
+  return isThere && agent.isLevelWith(vector.height);
 }
 
 /** Leaves in `out` the point, or where the target will be when it could be reached, up to so many seconds on. */
-function locate({ world, at, topSpeed }: Vehicle, { to, target }: Aim, out: Vector3, lookAhead: number): boolean {
+function locate(
+  { world, at, topSpeed }: SteeredAgent,
+  { to, target }: Sought,
+  out: Vector3,
+  lookAhead: number,
+): boolean {
   if (to) {
     mapPointOf(world, to, out);
     return true;

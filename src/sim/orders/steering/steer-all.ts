@@ -18,7 +18,7 @@ import { STEERING_SIZE, steeringSizeFor } from '../../state/task-table.js';
 import { finishTask } from '../orders.js';
 import type { OrdersContext } from '../system.js';
 import { steer, ticksToNextStep } from './steer.js';
-import { Vehicle } from './vehicle.js';
+import { SteeredAgent } from './steered-agent.js';
 
 /** Sending an order to the workers takes about as long as steering so many agents. */
 const MIN_AGENTS_PER_SPEC = 8;
@@ -42,13 +42,13 @@ const pose = new Pose();
 
 const steerRows: Kernel<SteeringInput> = ({ world, rows, memory, specIndices, specs }, begin, end) => {
   if (specs.length === 0) throw new NotShared();
-  const vehicle = new Vehicle(world, rows.numbers);
+  const agent = new SteeredAgent(world, rows.numbers);
   for (let row = begin; row < end; row++) {
     const slot = rows.slots[row];
     const spec = specs[specIndices[row]];
-    vehicle.start = row * STEERING_SIZE;
+    agent.start = row * STEERING_SIZE;
     copyMemory(memory, slot, rows.numbers, row, steeringSizeFor(spec.behaviours.length));
-    const outcome = steer(vehicle, slot, spec);
+    const outcome = steer(agent, slot, spec);
     rows.outcomes[row] = outcome ? OUTCOMES.indexOf(outcome) : GOES_ON;
   }
 };

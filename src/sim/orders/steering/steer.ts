@@ -14,9 +14,12 @@ import { avoidObstacles, avoidWalls } from './avoiding.js';
 import { alignment, cohesion, separation } from './flocking.js';
 import { followPath } from './path-following.js';
 import { arrive, flee, seek, wander } from './seeking.js';
-import { RESPONSE_SECONDS, type Vehicle } from './vehicle.js';
+import { RESPONSE_SECONDS, type SteeredAgent } from './steered-agent.js';
 
-type BehaviourUpdate<Given extends Behaviour = Behaviour> = (vehicle: Vehicle, behaviour: Given) => Outcome | undefined;
+type BehaviourUpdate<Given extends Behaviour = Behaviour> = (
+  agent: SteeredAgent,
+  behaviour: Given,
+) => Outcome | undefined;
 
 const BEHAVIOURS: { [Type in Behaviour['type']]: BehaviourUpdate<BehaviourOf<Type>> } = {
   seek,
@@ -40,14 +43,14 @@ const MIN_SHARE = 0.01;
 
 const pose = new Pose();
 
-/** Changes only the vehicle's memory, which starts with the desired velocity. Returns the outcome if the order has ended. */
-export function steer(vehicle: Vehicle, slot: number, spec: TaskOf<'steer'>): Outcome | undefined {
-  const { world } = vehicle;
+/** Changes only the agent's memory, which starts with the desired velocity. Returns the outcome if the order has ended. */
+export function steer(agent: SteeredAgent, slot: number, spec: TaskOf<'steer'>): Outcome | undefined {
+  const { world } = agent;
   const { columns } = world.agents;
   const budget = lengthOr(world, spec.maxForce, accelerationOf(columns, slot));
-  loadVehicle(vehicle, slot, spec, ticksToNextStep(world, slot));
-  vehicle.agility = Math.min(budget, accelerationOf(columns, slot));
-  return blend(vehicle, budget, spec.behaviours);
+  loadAgent(agent, slot, spec, ticksToNextStep(world, slot));
+  agent.agility = Math.min(budget, accelerationOf(columns, slot));
+  return blend(agent, budget, spec.behaviours);
 }
 
 /** An agent with reduced updates steers in the ticks in which it is moved, or it would act on a stale position. */
@@ -61,7 +64,7 @@ export function ticksToNextStep({ agents, settings, tick }: FrozenWorld, slot: n
 }
 
 /** A behaviour that gets none of the budget still runs, since it keeps its memory and may end the order. */
-function blend(vehicle: Vehicle, budget: number, behaviours: readonly Behaviour[]): Outcome | undefined {
+function blend(agent: SteeredAgent, budget: number, behaviours: readonly Behaviour[]): Outcome | undefined {
   let left = budget;
   let forceX = 0;
   let forceY = 0;
@@ -70,50 +73,50 @@ function blend(vehicle: Vehicle, budget: number, behaviours: readonly Behaviour[
   let setsPace = false;
   for (let index = 0; index < behaviours.length; index++) {
     const behaviour = behaviours[index];
-    vehicle.memoryAt = vehicle.start + steeringSizeFor(index);
-    vehicle.push(0, 0);
-    const outcome = (BEHAVIOURS[behaviour.type] as BehaviourUpdate)(vehicle, behaviour);
+    agent.memoryAt = agent.start + steeringSizeFor(index);
+    agent.push(0, 0);
+    const outcome = (BEHAVIOURS[behaviour.type] as BehaviourUpdate)(agent, behaviour);
     if (outcome) return outcome;
     const weight = behaviour.weight ?? 1;
-    const asked = lengthOf(vehicle.forceX, vehicle.forceY);
-    setsPace ||= vehicle.setsPace && weight > 0;
+    const asked = lengthOf(agent.forceX, agent.forceY);
+    setsPace ||= agent.setsPace && weight > 0;
     if (asked === 0) continue;
     const granted = Math.min(asked * weight, left);
-    forceX += (vehicle.forceX * granted) / asked;
-    forceY += (vehicle.forceY * granted) / asked;
+    forceX += (agent.forceX * granted) / asked;
+    forceY += (agent.forceY * granted) / asked;
     share += granted / asked;
     left -= granted;
   }
-  applyForce(vehicle, forceX, forceY, share, setsPace);
+  applyForce(agent, forceX, forceY, share, setsPace);
   return undefined;
 }
 
-function loadVehicle(vehicle: Vehicle, slot: number, spec: TaskOf<'steer'>, ticks: number): void {
-  const { world, memory, start } = vehicle;
+function loadAgent(agent: SteeredAgent, slot: number, spec: TaskOf<'steer'>, ticks: number): void {
+  const { world, memory, start } = agent;
   const { radius, speed } = world.agents.columns;
   const { at, headingX, headingY } = poseOf(world, slot, pose);
   const velocityX = memory[start];
   const velocityY = memory[start + 1];
   const pace = lengthOf(velocityX, velocityY);
-  vehicle.slot = slot;
-  vehicle.at.copy(at);
-  vehicle.velocityX = velocityX;
-  vehicle.velocityY = velocityY;
-  vehicle.forwardX = pace > 0 ? velocityX / pace : headingX;
-  vehicle.forwardY = pace > 0 ? velocityY / pace : headingY;
-  vehicle.radius = radius[slot];
-  vehicle.topSpeed = Math.min(speed[slot], lengthOr(world, spec.speed, Infinity));
-  vehicle.seconds = ticks / world.settings.tickRate;
+  agent.slot = slot;
+  agent.at.copy(at);
+  agent.velocityX = velocityX;
+  agent.velocityY = velocityY;
+  agent.forwardX = pace > 0 ? velocityX / pace : headingX;
+  agent.forwardY = pace > 0 ? velocityY / pace : headingY;
+  agent.radius = radius[slot];
+  agent.topSpeed = Math.min(speed[slot], lengthOr(world, spec.speed, Infinity));
+  agent.seconds = ticks / world.settings.tickRate;
 }
 
-function applyForce(vehicle: Vehicle, forceX: number, forceY: number, share: number, setsPace: boolean): void {
-  const { memory, start, seconds, topSpeed } = vehicle;
+function applyForce(agent: SteeredAgent, forceX: number, forceY: number, share: number, setsPace: boolean): void {
+  const { memory, start, seconds, topSpeed } = agent;
   const kept = setsPace ? 1 : COASTING_SECONDS / (COASTING_SECONDS + seconds);
   // Any longer, and a long step or a heavy weight would carry the velocity past what the behaviours want.
   const over = Math.min(seconds, RESPONSE_SECONDS / share);
-  const [velocityX, velocityY] = [vehicle.velocityX * kept + forceX * over, vehicle.velocityY * kept + forceY * over];
+  const [velocityX, velocityY] = [agent.velocityX * kept + forceX * over, agent.velocityY * kept + forceY * over];
   const pace = lengthOf(velocityX, velocityY);
-  const isSlowing = pace < lengthOf(vehicle.velocityX, vehicle.velocityY);
+  const isSlowing = pace < lengthOf(agent.velocityX, agent.velocityY);
   const scale = pace === 0 || (isSlowing && pace < MIN_SHARE * topSpeed) ? 0 : Math.min(1, topSpeed / pace);
   memory[start] = velocityX * scale + 0;
   memory[start + 1] = velocityY * scale + 0;

@@ -30,7 +30,7 @@ const UPDATES_TO_CLOSE_UP = 3;
 /** It heads for where it is to be so many updates on, or it would brake before each. */
 const UPDATES_OF_LEAD = 3;
 /** Between these shares of its range, it goes at just the leader's pace. */
-const GAP_SHARES = { least: 0.75, most: 0.9 } as const;
+const GAP_SHARES = { min: 0.75, max: 0.9 } as const;
 /** Below this share of the follower's own speed, a leader counts as standing, and a pace is not worth walking at. */
 const MIN_PACE_SHARE = 0.02;
 /** A pack of one spreads over less than this, and a pack of two over more. */
@@ -148,8 +148,8 @@ function keepPace(world: OrdersContext, leaderSlot: number, { slot, range }: Cha
     distance;
   if (!(leaving > MIN_PACE_SHARE * speed[slot])) return false;
   const gap = distance - radius[slot] - radius[leaderSlot];
-  const most = GAP_SHARES.most * range + 2 * (spread - radius[slot]);
-  const lag = gap > most ? gap - most : Math.min(0, gap - GAP_SHARES.least * range);
+  const maxGap = GAP_SHARES.max * range + 2 * (spread - radius[slot]);
+  const lag = gap > maxGap ? gap - maxGap : Math.min(0, gap - GAP_SHARES.min * range);
   const pace = leaving + lag / secondsOf(world, UPDATES_TO_CLOSE_UP);
   if (lag > 0 && pace > speed[slot]) return false;
   if (pace <= MIN_PACE_SHARE * speed[slot]) {

@@ -9,8 +9,8 @@ import { fleeAsSquad } from './fleeing.js';
 import { marchFormedPacks, moveEscorts } from './following.js';
 import { isWorthRetrying, walkTo } from './legs.js';
 import { moveSquadAlong } from './patrols.js';
-import { moveWanderers, wanderAsSquad } from './roaming.js';
 import { keepFormed } from './squads.js';
+import { moveWanderers, wanderAsSquad } from './wandering.js';
 
 export function beginGroupMoves(world: OrdersContext, batch: MoveBatch): void {
   for (const members of batch.squads.values()) moveSquad(world, members);

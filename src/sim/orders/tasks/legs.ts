@@ -2,9 +2,8 @@
 
 import { addToList } from '../../../core/lists.js';
 import { VECTOR_SIZE, Vector3 } from '../../../nav/vector.js';
-import { catchUpOnRails } from '../../body/catch-up.js';
 import { currentPosition } from '../../body/pose.js';
-import { capSpeed, halt } from '../../navigation/transitions.js';
+import { halt, setPace } from '../../navigation/transitions.js';
 import { NO_OUTCOME } from '../../state/task-table.js';
 import { lengthOr } from '../../state/units.js';
 import { setFooting } from '../columns.js';
@@ -36,10 +35,7 @@ export function walkTo(world: OrdersContext, slots: number[], goal: MoveSpec | V
 /** Holds the agent to its task's `speed`, and to `pace` if that is less. */
 export function paceLeg(world: OrdersContext, slot: number, pace = Infinity): void {
   const limit = Math.min(pace, lengthOr(world, world.tasks.specOf(slot)?.speed, Infinity));
-  const cap = limit < Infinity ? limit : 0;
-  if (world.agents.columns.marchSpeed[slot] === cap) return;
-  catchUpOnRails(world, slot);
-  capSpeed(world, slot, cap);
+  setPace(world, slot, limit < Infinity ? limit : 0);
 }
 
 /** The chasers of one target may have come by different orders. All who have no keys of their own share one leg. */

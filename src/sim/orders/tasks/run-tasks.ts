@@ -20,7 +20,7 @@ import { follow } from './following.js';
 import { beginGroupMoves } from './group-moves.js';
 import { attackMove, hold, move } from './journeys.js';
 import { followPoints, patrol } from './patrols.js';
-import { wander } from './roaming.js';
+import { wander } from './wandering.js';
 
 type TaskUpdate<Spec extends TaskSpec = TaskSpec> = (
   world: OrdersContext,
@@ -70,8 +70,8 @@ function runDueTasks(world: OrdersContext, batch: MoveBatch): void {
   chooseTargets(world, due);
   for (let index = 0, chooser = 0; index < slots.length; index++) {
     const slot = slots[index];
-    const hasLooked = chooser < choosers.count && choosers.arrays.slots[chooser] === slot;
-    batch.chosenTarget = hasLooked ? choosers.arrays.outcomes[chooser++] : NOBODY;
+    const isChooser = chooser < choosers.count && choosers.arrays.slots[chooser] === slot;
+    batch.chosenTarget = isChooser ? choosers.arrays.outcomes[chooser++] : NOBODY;
     batch.sightedTarget = targetSightedIn(outcomes[index]);
     batch.sighting = sightingIn(outcomes[index]);
     const spec = tasks.specOf(slot) as Exclude<TaskSpec, { type: 'steer' }>;

@@ -8,7 +8,7 @@ import { FlockQuery } from './flock-query.js';
 export const RESPONSE_SECONDS = 0.25;
 
 /** An agent as its behaviours see it, and the force that the latest of them asks for. One serves each agent in turn. */
-export class Vehicle {
+export class SteeredAgent {
   readonly world: Surroundings;
   readonly flock = new FlockQuery(this);
   readonly bodyAhead = new BodyAhead(this);
