@@ -15,6 +15,7 @@ import { findIslands, islandOfCell } from './islands.js';
 import { landmarkRowOf } from './landmark-rows.js';
 import type { GridLayer } from './layer.js';
 import { lineCost } from './line-cost.js';
+import { estimateSearchMicros } from './search/search-time.js';
 import { WalkSmoother } from './search/smoothing.js';
 import { Sweep } from './sweep.js';
 import { findWalk, walkCost } from './walks.js';
@@ -23,10 +24,6 @@ export interface GridView extends Version {
   readonly kind: 'grid';
   readonly layer: GridLayer;
 }
-
-const BASE_MICROS = 5;
-const JUMP_MICROS_PER_CELL = 0.15;
-const WEIGHTED_MICROS_PER_CELL = 1;
 
 /** An agent that stopped a hair short of a bend on the very corner would face the wall. */
 const WALKING_MARGIN = 0.005;
@@ -156,8 +153,7 @@ export class GridTerrain implements Terrain {
   }
 
   estimateRouteMicros(from: Vector3, to: Vector3): number {
-    const perCell = this.view.layer.uniform && !this.view.stamped ? JUMP_MICROS_PER_CELL : WEIGHTED_MICROS_PER_CELL;
-    return Math.ceil(BASE_MICROS + perCell * Math.min(from.distanceTo(to), this.cells.width + this.cells.height));
+    return estimateSearchMicros(this.view, this.cells, from, to);
   }
 
   slide(position: Vector3, offsetX: number, offsetY: number, radius: number): void {

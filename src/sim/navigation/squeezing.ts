@@ -19,7 +19,7 @@ const MAX_SQUEEZE_RADII = 32;
 /** In radii: how far beyond the gap it has passed those who wait at the far mouth. */
 const EXIT_RADII = 4;
 /** About what the default agent loses in reaching its speed. */
-const SECONDS_TO_SET_OFF = 0.2;
+const SECONDS_LOST_IN_SETTING_OFF = 0.2;
 /** Strangers may come up meanwhile, so a slow agent has to ask again. */
 const MAX_SECONDS = 2;
 
@@ -37,7 +37,7 @@ export function trySqueezing(world: NavigationContext, slot: number): boolean {
   if (gapEnd === undefined) return false;
   const length = gapEnd + EXIT_RADII * radius[slot];
   if (!mayPassAllWithin(world, slot, length + EXIT_RADII * radius[slot])) return false;
-  const seconds = length / Math.min(marchSpeed[slot] || Infinity, speed[slot]) + SECONDS_TO_SET_OFF;
+  const seconds = length / Math.min(marchSpeed[slot] || Infinity, speed[slot]) + SECONDS_LOST_IN_SETTING_OFF;
   squeeze(world, slot, world.tick + 1 + ticksIn(world, Math.min(seconds, MAX_SECONDS)));
   return true;
 }

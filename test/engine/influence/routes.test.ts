@@ -116,3 +116,17 @@ it('the shipped raider reaches its target unhurt, and the same mind with an empt
   expect([wary, blind.raids]).toEqual([{ hurt: 0, raids: 6 }, 6]);
   expect(blind.hurt).toBeGreaterThan(40);
 });
+
+it('routes through heavy stamps are spread over more ticks than those past them, since each takes far longer', async () => {
+  async function longestWait(towerAt) {
+    const world = await worldOn({ rows: FIELD });
+    await world.spawn(tower(100, towerAt), ...army(49));
+    await world.call('influence.set', THREAT);
+    await world.order(...range(49).map((id) => move([id], [90, 28 + id / 7], { avoid: { threat: 20 } })));
+    await world.step(20);
+    return (await world.call('world.stats')).routeWaits.near.findLastIndex((count) => count > 0);
+  }
+  const [past, through] = [await longestWait([50, 2]), await longestWait(TOWER)];
+  expect(past).toBeLessThanOrEqual(2);
+  expect(through).toBeGreaterThan(past + 2);
+});
