@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { isMainThread } from 'node:worker_threads';
 import { MAX_PAGES } from '../../core/webassembly/kernels.js';
 import { CrowdKernel, type KernelExports, type ThreadResources } from '../../sim/world/jobs.js';
 import { PACKAGE_ROOT } from '../release.js';
@@ -24,8 +25,10 @@ export function mainResources(): { shared: SharedResources; resources: ThreadRes
   return main;
 }
 
-/** V8 would optimise each function only once it was hot, and so during a world's first ticks. The flags are the whole process's. */
+/** V8 would optimise each function only once it was hot, and so during a world's first ticks. */
 function compileEagerly(bytes: Uint8Array): WebAssembly.Module {
+  // The flags are the whole process's, which under `embed` is the game's.
+  if (!isMainThread) return new WebAssembly.Module(bytes);
   setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-lazy-compilation');
   const module = new WebAssembly.Module(bytes);
   setFlagsFromString('--wasm-dynamic-tiering --wasm-lazy-compilation');
