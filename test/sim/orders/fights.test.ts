@@ -130,20 +130,23 @@ describe.each(Object.keys(GROUNDS))('on a %s', (ground) => {
     expect(named(await world.step(400))).toEqual(['inRange']);
   });
 
-  it('surrounds an obstacle that is its target, and loses it when it is removed', async () => {
-    const world = await field();
-    const army = block(20, [15, 27], 5).map((agent) => ({ ...agent, range: agent.id < 14 ? 0.1 : 6 }));
-    await world.spawn(...army);
-    await world.add({ id: 7, box: box(40.4, 28.5, 44, 32) });
-    await world.order({ type: 'chase', agents: idsOf(army), obstacle: 7 });
-    const events = await world.step(600);
-    expect(events[0]).toMatchObject({ type: 'inRange', target: 7, isObstacle: true });
-    expect(firing(events).size).toBeGreaterThanOrEqual(16);
-    await world.step(500);
-    expect((await world.stats()).awakeAgents).toBe(0);
-    await world.clear(7);
-    expect(outcomes(await world.step(5))).toEqual(range(20).map(() => 'targetLost'));
-  });
+  it.each(range(4))(
+    'surrounds an obstacle that is its target, comes to rest, and loses it when it is removed (%i)',
+    async (shift) => {
+      const world = await field();
+      const army = block(20, [15, 27 + 0.13 * shift], 5).map((agent) => ({ ...agent, range: agent.id < 14 ? 0.1 : 6 }));
+      await world.spawn(...army);
+      await world.add({ id: 7, box: box(40.4, 28.5, 44, 32) });
+      await world.order({ type: 'chase', agents: idsOf(army), obstacle: 7 });
+      const events = await world.step(600);
+      expect(events[0]).toMatchObject({ type: 'inRange', target: 7, isObstacle: true });
+      expect(firing(events).size).toBeGreaterThanOrEqual(16);
+      await world.step(500);
+      expect((await world.stats()).awakeAgents).toBe(0);
+      await world.clear(7);
+      expect(outcomes(await world.step(5))).toEqual(range(20).map(() => 'targetLost'));
+    },
+  );
 
   it('goes round to the open side of an obstacle that stands against a wall', async () => {
     const world = await field(rowsWhere(40, 40, (x, y) => (x >= 20 && x < 23 && y >= 4 ? '#' : '.')));

@@ -13,6 +13,7 @@ import type { FrozenTasks } from '../tasks/task-view.js';
 import { isEveryNthUpdate } from '../tasks/update-times.js';
 import { type Aim, isMelee } from './aim.js';
 import { alongBearing, HALF_TURN } from './bearings.js';
+import { isPressing } from './chase-progress.js';
 import { findFiringPlace, findPlaceAhead, findPlaceAside } from './firing-places.js';
 
 /** What is newly known of a chaser's way into range. */
@@ -22,6 +23,8 @@ export const WAY = { unknown: 0, found: 1, none: 2 } as const;
 const SECONDS_TO_STEP = 0.4;
 /** It backs off to so many radii beyond its least range, or it would brake short of that. */
 const BACKING_RADII = 3;
+/** So near, only a body or two can be in a melee chaser's way. */
+const AT_HAND_RADII = 4;
 /** A chaser that has no way into range looks for one once in so many updates. */
 const UPDATES_BETWEEN_SEARCHES = 5;
 
@@ -78,6 +81,10 @@ export function closeIn(world: FrozenTasks, aim: Aim, decision: Decision): numbe
     return COURSE.keep;
   }
   const course = headForTarget(world, aim, decision);
+  // Round a corner it has no place ahead, and would shove at those who stand there for ever.
+  const isAtHand = isMelee(world, slot, aim.range) && gap <= aim.range + AT_HAND_RADII * aim.radius;
+  decision.mayFlank = isAtHand && (isCrowded || !isUnderWay) && !isPressing(world, slot);
+  if (decision.mayFlank) return course;
   if (course !== COURSE.search || !decision.isAtTarget || !isNear || !findPlaceAside(world, aim, position, place))
     return course;
   decision.mayFlank = true;
