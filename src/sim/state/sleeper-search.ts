@@ -82,7 +82,7 @@ export class SleeperSearch {
     for (let left = this.levelsInUse; left !== 0; left &= left - 1) {
       const level = lowestBit(left);
       const perUnit = 1 / sideOf(level);
-      const range = around[2] + FIRST_LEVEL_RADIUS * (1 << level);
+      const range = around[2] + radiusOf(level);
       box[0] = x - range;
       box[1] = y - range;
       box[2] = x + range;
@@ -130,8 +130,12 @@ export class SleeperSearch {
   }
 }
 
+function radiusOf(level: number): number {
+  return FIRST_LEVEL_RADIUS * (1 << level);
+}
+
 export function sideOf(level: number): number {
-  return SIDE_PER_RADIUS * FIRST_LEVEL_RADIUS * (1 << level);
+  return SIDE_PER_RADIUS * radiusOf(level);
 }
 
 /** Blocks that lie very far apart may share a key, which costs only time. */

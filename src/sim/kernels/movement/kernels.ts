@@ -35,9 +35,10 @@ const BLOCK_ROWS = 128;
 export const INTEND: MovementKernel = (input, begin, end) => {
   const { rows } = crowdOf(input);
   for (let first = begin; first < end; first += BLOCK_ROWS) {
-    intend(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
-    completeRows(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
-    markSleepers(input.step, rows, first, Math.min(first + BLOCK_ROWS, end));
+    const blockEnd = Math.min(first + BLOCK_ROWS, end);
+    intend(input.step, rows, first, blockEnd);
+    completeRows(input.step, rows, first, blockEnd);
+    markSleepers(input.step, rows, first, blockEnd);
   }
 };
 export const WRITE_CRUISERS: MovementKernel = (input, begin, end) => {

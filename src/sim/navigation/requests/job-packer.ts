@@ -253,7 +253,7 @@ export class JobPacker {
     const job: PlanJob = {
       kind: 'plan',
       micros: micros + linkMicros,
-      // A search of a volume or of weighted ground may take tenths of a second, which no estimate foresees.
+      // A search of a volume or of weighted ground may take tenths of a second, whatever its estimate.
       prefersWorker:
         isWeighted ||
         dynamicMap.links.size > MAX_LINKS_ON_MAIN_THREAD ||
